@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "ringsweep/results.hpp"
+#include "ringsweep/work.hpp"
+
+namespace ringsweep {
+
+// The size of batch that keeps a back end busy and within its memory.
+struct BatchLimits {
+  double oscillator_steps = 0;
+  std::uint32_t ring_multiple = 1;  // fewer rings than this leave hardware idle
+  double host_bytes = 0;
+  double device_bytes = 0;  // 0 without a device
+};
+
+// The working memory of one worker, apart from its batch and results.
+struct ScratchNeed {
+  double host_bytes = 0;
+  double device_bytes = 0;
+};
+
+// Runs batches one after another and keeps its buffers between them. One thread at a time.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+  virtual Results run(const Work& work) = 0;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual std::string device() const = 0;
+
+  // How many workers can usefully run at once, given this many CPU threads.
+  [[nodiscard]] virtual unsigned worker_count(unsigned threads) const = 0;
+  [[nodiscard]] virtual BatchLimits batch_limits() const = 0;
+
+  // The least that a worker needs for rings of `size` with `slots` steps of history.
+  [[nodiscard]] virtual ScratchNeed scratch_need(std::uint32_t size, double slots,
+                                                 Precision precision) const = 0;
+  // The device memory that scratch may take.
+  [[nodiscard]] virtual double device_scratch_bytes() const { return 0; }
+
+  [[nodiscard]] virtual std::unique_ptr<Worker> make_worker() const = 0;
+};
+
+}  // namespace ringsweep

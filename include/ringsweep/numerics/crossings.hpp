@@ -1,0 +1,82 @@
+// The times at which one oscillator first reaches each level crossing_phase + 2πk. Only first
+// passages count, because a phase with κ > |ω| can wander back and forth over a level.
+#pragma once
+
+#include "ringsweep/numerics/delay_line.hpp"
+
+namespace ringsweep {
+
+// No oscillator crosses more often, since its slope lies within ω ± κ.
+RINGSWEEP_PORTABLE double most_crossings(const Cell& cell) {
+  return std::floor((std::fabs(cell.omega) + cell.kappa) * cell.end_time / kTwoPi) + 1;
+}
+
+class CrossingRecorder {
+ public:
+  CrossingRecorder() = default;
+  RINGSWEEP_PORTABLE CrossingRecorder(const Cell& cell, double start_phase, double* times,
+                                      std::uint32_t capacity)
+      : position_(start_phase - cell.crossing_phase),
+        above_(std::floor(position_) + 1),
+        below_(std::ceil(position_) - 1),
+        next_(times),
+        end_(times + capacity) {
+    for (double* time = next_; time != end_; ++time) *time = NAN;
+  }
+
+  // Takes step n of the oscillator, up to the cell's end time.
+  RINGSWEEP_PORTABLE void record(const Cell& cell, std::int32_t n, double rise, double start_pull,
+                                 double end_pull) {
+    const double reach = smaller(in_steps(cell.end_time, cell.step) - n, 1.0);
+    if (reach <= 0) return;
+    const Path path{
+        position_, cell.omega * cell.step / kTwoPi, coupling_gain(cell), n, rise, start_pull,
+        end_pull};
+    const double last = path.at(reach);
+    while (above_ <= last) keep((n + path.passage(above_++, 1, reach)) * cell.step);
+    while (below_ >= last) keep((n + path.passage(below_--, -1, reach)) * cell.step);
+    position_ += rise;
+  }
+
+ private:
+  // The phase of the fixed frame within one step.
+  struct Path {
+    double start;
+    double frame_rise;
+    double gain;
+    std::int32_t n;
+    double rise;
+    double start_pull;
+    double end_pull;
+
+    [[nodiscard]] RINGSWEEP_PORTABLE double at(double s) const {
+      const HermiteWeights<double> w = hermite_weights<double>(s, gain);
+      return start + frame_rise * (n + s) + w.rise * rise + w.start_pull * start_pull +
+             w.end_pull * end_pull;
+    }
+
+    [[nodiscard]] RINGSWEEP_PORTABLE double passage(double level, double direction,
+                                                    double reach) const {
+      constexpr int kBisections = 40;
+      double before = 0;
+      double after = reach;
+      for (int i = 0; i < kBisections; ++i) {
+        const double middle = (before + after) / 2;
+        (direction * (at(middle) - level) < 0 ? before : after) = middle;
+      }
+      return after;
+    }
+  };
+
+  RINGSWEEP_PORTABLE void keep(double time) {
+    if (next_ != end_) *next_++ = time;
+  }
+
+  double position_ = 0;  // unwrapped turns of the rotating frame, from the level
+  double above_ = 0;     // the nearest levels not yet reached
+  double below_ = 0;
+  double* next_ = nullptr;
+  double* end_ = nullptr;
+};
+
+}  // namespace ringsweep

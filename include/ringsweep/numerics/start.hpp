@@ -1,0 +1,83 @@
+// What makes one ring of a group differ from the next: its start phases and its own delays.
+#pragma once
+
+#include "ringsweep/numerics/random.hpp"
+#include "ringsweep/work.hpp"
+
+namespace ringsweep {
+
+inline constexpr double kNudgeRadians = 1e-3;
+
+// A ring, as its group and its place in that group.
+struct RingId {
+  std::uint32_t group;
+  std::uint32_t offset;
+};
+
+RINGSWEEP_PORTABLE RingId locate_ring(const WorkView& work, std::uint32_t ring) {
+  std::uint32_t low = 0;
+  std::uint32_t high = work.group_count;
+  while (high - low > 1) {
+    const std::uint32_t middle = (low + high) / 2;
+    (work.groups[middle].first_ring <= ring ? low : high) = middle;
+  }
+  return {low, ring - work.groups[low].first_ring};
+}
+
+RINGSWEEP_PORTABLE std::uint32_t outcome_index(const Group& group, std::uint32_t per_ring,
+                                               std::uint32_t time_index, std::uint32_t offset) {
+  return group.first_ring * per_ring + time_index * group.count + offset;
+}
+
+// The random bits that start_phase() needs for `site` and the others of its draw.
+RINGSWEEP_PORTABLE Draw start_draw(const WorkView& work, const Group& group, std::uint32_t offset,
+                                   std::uint32_t site) {
+  if (work.start != StartKind::uniform && work.start != StartKind::noise) return {};
+  const Stream stream =
+      work.start == StartKind::uniform ? Stream::uniform_start : Stream::noise_start;
+  return draw(group.cell.seed, stream, group.first_sample + offset, site);
+}
+
+// Nudges 2k-1 and 2k push every oscillator by the same random signs, in opposite directions.
+RINGSWEEP_PORTABLE double nudge_turns(std::uint32_t nudge, std::uint32_t site) {
+  const std::uint32_t bits = draw(0, Stream::audit_nudge, (nudge + 1) / 2, site).word(site);
+  return (((bits ^ nudge) & 1U) != 0 ? kNudgeRadians : -kNudgeRadians) / kTwoPi;
+}
+
+// φ_j in turns.
+RINGSWEEP_PORTABLE double start_phase(const WorkView& work, const Group& group,
+                                      std::uint32_t offset, std::uint32_t j, const Draw& bits) {
+  const Site& site = work.sites[group.first_site + j];
+  const double gain = group.cell.start_gain;
+  double phase = 0;
+  switch (work.start) {
+    case StartKind::uniform: phase = bits.centred(j); break;
+    case StartKind::noise: phase = gain * bits.normal(j) - site.pattern_phase; break;
+    case StartKind::site: phase = gain * site.u - site.pattern_phase; break;
+    case StartKind::plane: {
+      const std::uint64_t sample = group.first_sample + offset;
+      const double a = work.plane_a[sample / work.plane_b_count];
+      const double b = work.plane_b[sample % work.plane_b_count];
+      phase = gain * (a * site.u + b * site.v) - site.pattern_phase;
+      break;
+    }
+    case StartKind::phases:
+    case StartKind::queries:
+      phase = gain * work.given[group.first_given + offset * work.size + j];
+      break;
+  }
+  if (group.nudge != 0) phase += nudge_turns(group.nudge, j);
+  return wrap_turns(phase);
+}
+
+// τ_j, with this ring's own share of the spread.
+RINGSWEEP_PORTABLE double ring_delay(const WorkView& work, const Group& group, std::uint32_t offset,
+                                     std::uint32_t j) {
+  const double nominal = work.sites[group.first_site + j].delay;
+  const Cell& cell = group.cell;
+  if (cell.delay_spread == 0) return nominal;
+  const Draw bits = draw(cell.seed, Stream::delay_spread, group.first_sample + offset, j);
+  return nominal + 2 * cell.delay_spread * bits.centred(j);
+}
+
+}  // namespace ringsweep

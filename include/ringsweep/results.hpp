@@ -1,0 +1,60 @@
+// What a back end returns for a batch.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace ringsweep {
+
+inline constexpr std::int32_t kNoWinding = std::numeric_limits<std::int32_t>::min();
+
+// One ring's result. Its numbers are exact in the precision of the run.
+struct Outcome {
+  double settle_time = 0;  // settle
+  double order = 0;        // evolve
+  double mismatch = 0;     // evolve
+  std::int32_t winding = kNoWinding;
+
+  bool operator==(const Outcome&) const = default;
+};
+
+// The rings of a group that settled on one state between two of the times asked for.
+struct Tally {
+  std::uint32_t group = 0;
+  std::uint32_t time_index = 0;  // the first time by which they had settled; time_count if never
+  std::int32_t winding = kNoWinding;
+  std::uint32_t count = 0;
+  std::uint32_t first = 0;  // the earliest of them, counted from the start of the group
+
+  bool operator==(const Tally&) const = default;
+};
+
+// A sum of numbers in [0, 1] in fixed point, which makes it independent of their order.
+struct FixedSum {
+  static constexpr int kLimbBits = 39;
+  std::uint64_t high = 0;  // in units of 2^-39
+  std::uint64_t low = 0;   // in units of 2^-78
+
+  bool operator==(const FixedSum&) const = default;
+};
+
+// Totals over the rings of a group at one time.
+struct ScoreSums {
+  FixedSum order;
+  FixedSum mismatch;
+  std::uint64_t accepted = 0;
+
+  bool operator==(const ScoreSums&) const = default;
+};
+
+struct Results {
+  std::vector<Tally> tallies;     // settle: sorted by group, time and winding
+  std::vector<ScoreSums> sums;    // evolve: [group][time]
+  std::vector<Outcome> outcomes;  // [group][time][sample]; see outcome_index()
+  std::vector<Outcome> watched;   // in the order of Work::watched
+  std::vector<double> phases;     // [outcome][oscillator], radians in [0, 2π)
+  std::vector<double> crossings;  // [ring][oscillator][crossing], padded with NaN
+};
+
+}  // namespace ringsweep

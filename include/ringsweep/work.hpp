@@ -1,0 +1,131 @@
+// What a back end is asked to do: a batch of independent rings of one size.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace ringsweep {
+
+inline constexpr std::uint32_t kMinRingSize = 2;
+inline constexpr std::uint32_t kMaxRingSize = 65536;
+inline constexpr std::int32_t kMaxSteps = 1 << 30;
+// Bounds rings × times of a batch, so that 32-bit indices and the sums of FixedSum cannot overflow.
+inline constexpr std::uint32_t kMaxBatchOutcomes = 1U << 24;
+
+enum class Task : std::uint8_t {
+  settle,  // integrate until the stopping rule names the attractor
+  evolve,  // integrate to fixed times and score the state there
+};
+
+enum class Precision : std::uint8_t { float32, float64 };
+
+enum class StartKind : std::uint8_t { uniform, noise, site, plane, phases, queries };
+
+// The numbers that the rings of one cell share. A ring's result depends on these, its sites and its
+// sample index, and never on the other rings of its batch.
+struct Cell {
+  double omega = 0;
+  double kappa = 0;
+  double history_frequency = 0;
+  double delay_spread = 0;
+  double shortest_delay = 0;  // both before the spread is added
+  double longest_delay = 0;
+  double step = 0;
+  double end_time = 0;
+  double rule_from = 0;       // settle: when the stopping rule starts to hold
+  double start_gain = 0;      // turns of start phase per unit of perturbation, phase or query
+  double threshold = 0;       // evolve: a smaller mismatch counts as accepted
+  double crossing_phase = 0;  // in turns
+  std::uint64_t seed = 0;
+};
+
+// The numbers of one oscillator of a cell.
+struct Site {
+  double delay = 0;
+  double pattern_phase = 0;  // Ω·p_j in turns
+  double u = 0;              // directions in which `site` and `plane` starts perturb the pattern
+  double v = 0;
+};
+
+// Consecutive samples of one cell.
+struct Group {
+  Cell cell;
+  std::uint64_t first_sample = 0;
+  std::uint32_t count = 0;
+  std::uint32_t first_ring = 0;   // its place among the rings of the batch
+  std::uint32_t first_site = 0;   // ... in Work::sites
+  std::uint32_t first_given = 0;  // ... in Work::given
+  std::uint32_t nudge = 0;        // the audit's small change of the start; 0 for none
+};
+
+// Work as kernels see it: pointers into host or device memory.
+struct WorkView {
+  StartKind start;
+  std::uint32_t size;
+  std::uint32_t ring_count;
+  std::uint32_t group_count;
+  std::uint32_t time_count;
+  std::uint32_t crossing_capacity;
+  std::uint32_t plane_b_count;
+  const Group* groups;
+  const Site* sites;
+  const double* given;
+  const double* plane_a;
+  const double* plane_b;
+  const double* earlier_times;
+};
+
+struct Work {
+  Task task = Task::settle;
+  Precision precision = Precision::float32;
+  StartKind start = StartKind::uniform;
+  std::uint32_t size = 0;
+
+  std::vector<Group> groups;
+  std::vector<Site> sites;
+  std::vector<double> given;  // rows of phases or queries
+  std::span<const double> plane_a;
+  std::span<const double> plane_b;
+  std::span<const double> earlier_times;  // ascending times of results before each cell's end_time
+
+  bool keep_outcomes = false;
+  bool keep_phases = false;
+  std::uint32_t crossing_capacity = 0;  // crossings kept per oscillator
+  std::vector<std::uint32_t> watched;   // outcomes to return even without keep_outcomes
+
+  [[nodiscard]] std::uint32_t ring_count() const {
+    return groups.empty() ? 0 : groups.back().first_ring + groups.back().count;
+  }
+  [[nodiscard]] std::uint32_t time_count() const {
+    return static_cast<std::uint32_t>(earlier_times.size()) + 1;
+  }
+  // A ring settles once, whatever the times; an evolving ring has an outcome at each.
+  [[nodiscard]] std::uint32_t outcomes_per_ring() const {
+    return task == Task::settle ? 1 : time_count();
+  }
+  [[nodiscard]] std::size_t outcome_count() const {
+    return std::size_t{ring_count()} * outcomes_per_ring();
+  }
+  [[nodiscard]] std::size_t phase_count() const { return keep_phases ? outcome_count() * size : 0; }
+  [[nodiscard]] std::size_t crossing_count() const {
+    return std::size_t{ring_count()} * size * crossing_capacity;
+  }
+  [[nodiscard]] WorkView view() const {
+    return {start,
+            size,
+            ring_count(),
+            static_cast<std::uint32_t>(groups.size()),
+            time_count(),
+            crossing_capacity,
+            static_cast<std::uint32_t>(plane_b.size()),
+            groups.data(),
+            sites.data(),
+            given.data(),
+            plane_a.data(),
+            plane_b.data(),
+            earlier_times.data()};
+  }
+};
+
+}  // namespace ringsweep

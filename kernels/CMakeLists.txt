@@ -1,0 +1,16 @@
+# No -march here: Highway compiles the kernels for each instruction set and picks one at run time.
+add_library(ringsweep_cpu STATIC cpu/cpu_backend.cpp cpu/lanes.cpp)
+target_link_libraries(ringsweep_cpu PUBLIC ringsweep_core PRIVATE hwy::hwy)
+
+add_library(ringsweep_launch_plan STATIC cuda/launch_plan.cpp)
+target_link_libraries(ringsweep_launch_plan PUBLIC ringsweep_core)
+
+if(RINGSWEEP_HAS_CUDA)
+  add_library(ringsweep_cuda STATIC cuda/cuda_backend.cu)
+  target_include_directories(ringsweep_cuda PRIVATE cuda/nvidia)
+  # CMake 3.25 knows no C++20 for CUDA, so ringsweep_core passes the flag itself.
+  set_target_properties(ringsweep_cuda PROPERTIES CUDA_STANDARD_REQUIRED OFF)
+else()
+  add_library(ringsweep_cuda STATIC cuda/without_nvcc.cpp)
+endif()
+target_link_libraries(ringsweep_cuda PUBLIC ringsweep_core PRIVATE ringsweep_launch_plan)

@@ -1,0 +1,189 @@
+// One ring per SIMD lane, stepped together. Compiled once per instruction set by lanes.cpp.
+
+template <class Real>
+class LaneRings {
+ public:
+  using Value = Pack<Real>;
+
+  LaneRings(const WorkView& work, Scratch& scratch)
+      : lines_(work, scratch),
+        work_(work),
+        oscillators_(scratch.oscillators.reserve<Oscillator<Row<Real>>>(work.size)) {}
+
+  // Puts new rings at t = 0. Lanes beyond `rings` repeat the last.
+  void start(std::span<const RingId> rings) {
+    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
+      rings_[lane] = rings[smaller(lane, rings.size() - 1)];
+      gain_.lane[lane] = static_cast<Real>(coupling_gain(group(lane).cell));
+    }
+    lines_.connect(rings_);
+    draw_phases();
+
+    Value turns(0.0);
+    Value widest(0.0);
+    for (std::uint32_t j = 0; j < work_.size; ++j) {
+      Oscillator<Row<Real>>& oscillator = oscillators_[j];
+      const Value sender_phase(oscillators_[j + 1 == work_.size ? 0 : j + 1].phase);
+      const Value unwrapped = lines_.set_history(j, sender_phase) - Value(oscillator.phase);
+      const Value angle = wrap(unwrapped);
+      const Value pull = sine(angle);
+      store({Value(oscillator.phase), Value(0.0), angle, pull}, oscillator);
+      lines_.set_release(j == 0 ? work_.size - 1 : j - 1, Value(gain_) * pull);
+      turns = turns - nearest(unwrapped);
+      widest = widen(widest, angle);
+    }
+    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
+      winding_[lane] = lines_.history_winding(lane);
+    }
+    turns.store(slips_);
+    widest.store(widest_);
+    step_ = 0;
+  }
+
+  // Takes one step. Only `kWatchBand` keeps widest() up to date.
+  template <bool kWatchBand>
+  HWY_NOINLINE void advance() {
+    Value slips(slips_);
+    Value widest(0.0);
+    for (std::uint32_t first = 0; first < work_.size; first += kTile) {
+      advance_tile<kWatchBand>(first, smaller(kTile, work_.size - first), slips, widest);
+    }
+    slips.store(slips_);
+    widest.store(widest_);
+    lines_.finish_step();
+
+    // Before a float could lose count of them.
+    if (++step_ % kStepsPerFlush == 0) {
+      for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) winding_[lane] = winding(lane);
+      slips_ = {};
+    }
+  }
+
+  // The next step of one oscillator, without taking it.
+  struct Preview {
+    Signal<Value> input;
+    Step<Value> step;
+  };
+  [[nodiscard]] HWY_INLINE Preview preview(std::uint32_t j) const {
+    const Signal<Value> input = lines_.receive(j);
+    return {input, take_step(load(oscillators_[j]), input, gains())};
+  }
+
+  [[nodiscard]] HWY_INLINE Gains<Value> gains() const { return gains_of(Value(gain_)); }
+  [[nodiscard]] std::int32_t step() const { return step_; }
+  [[nodiscard]] RingId ring(std::size_t lane) const { return rings_[lane]; }
+  [[nodiscard]] const Group& group(std::size_t lane) const {
+    return work_.groups[rings_[lane].group];
+  }
+  [[nodiscard]] Real phase(std::uint32_t j, std::size_t lane) const {
+    return oscillators_[j].phase.lane[lane];
+  }
+  [[nodiscard]] std::int32_t winding(std::size_t lane) const {
+    return winding_[lane] + static_cast<std::int32_t>(slips_.lane[lane]);
+  }
+  // Each ring's largest |θ_j|.
+  [[nodiscard]] const Row<Real>& widest() const { return widest_; }
+
+  static double scratch_bytes(std::uint32_t size, double slots) {
+    return (size + 1) *
+           (sizeof(Oscillator<Row<Real>>) + LaneLines<Real>::bytes_per_oscillator() +
+            kLanes<Real> * sizeof(CrossingRecorder) + slots * sizeof(Signal<Row<Real>>));
+  }
+
+ private:
+  static constexpr std::uint32_t kTile = 32;
+  static constexpr std::int32_t kStepsPerFlush = (1 << 22) / kMaxRingSize;
+
+  struct Stages {
+    Signal<Row<Real>> gap;
+    Row<Real> second;
+    Row<Real> third_then_rise;
+  };
+
+  // take_step(), one stage at a time over a tile of oscillators. A whole step is one chain of some
+  // 160 cycles, too long for the processor to overlap with the next; four short loops run twice as
+  // fast.
+  template <bool kWatchBand>
+  HWY_INLINE void advance_tile(std::uint32_t first, std::size_t count, Value& slips,
+                               Value& widest) {
+    std::array<Stages, kTile> tile;
+    Oscillator<Row<Real>>* const oscillators = oscillators_ + first;
+    const Gains<Value> gain = gains();
+
+    lines_.receive(first, first + count, [&](std::size_t j, const Signal<Value>& input) HWY_ATTR {
+      const Value phase(oscillators[j - first].phase);
+      const Value mid_gap = input.mid - phase;
+      Stages& stages = tile[j - first];
+      mid_gap.store(stages.gap.mid);
+      (input.end - phase).store(stages.gap.end);
+      stage_pull(mid_gap, gain.half, Value(oscillators[j - first].pull)).store(stages.second);
+    });
+    for (std::size_t k = 0; k < count; ++k) {
+      stage_pull(Value(tile[k].gap.mid), gain.half, Value(tile[k].second))
+          .store(tile[k].third_then_rise);
+    }
+    for (std::size_t k = 0; k < count; ++k) {
+      step_rise(Value(oscillators[k].pull), Value(tile[k].second), Value(tile[k].third_then_rise),
+                Value(tile[k].gap.end), gain)
+          .store(tile[k].third_then_rise);
+    }
+    const auto outlet = lines_.outlet();
+    for (std::size_t k = 0; k < count; ++k) {
+      const Step<Value> step =
+          end_step(load(oscillators[k]), Value(tile[k].gap.end), Value(tile[k].third_then_rise));
+      outlet.transmit(first + k, step);
+      store(step.to, oscillators[k]);
+      slips = slips + slip(step.from.angle, step.to.angle);
+      if constexpr (kWatchBand) widest = widen(widest, step.to.angle);
+    }
+  }
+
+  void draw_phases() {
+    bool plain_uniform = work_.start == StartKind::uniform;
+    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
+      plain_uniform = plain_uniform && group(lane).nudge == 0;
+    }
+    if (plain_uniform) return draw_uniform_phases();
+
+    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
+      const std::uint32_t offset = rings_[lane].offset;
+      Draw bits{};
+      for (std::uint32_t j = 0; j < work_.size; ++j) {
+        if (j % kSitesPerDraw == 0) bits = start_draw(work_, group(lane), offset, j);
+        oscillators_[j].phase.lane[lane] =
+            static_cast<Real>(start_phase(work_, group(lane), offset, j, bits));
+      }
+    }
+  }
+
+  // What start_phase() gives, arranged so that the compiler runs Philox across the lanes. A basin
+  // run is only some twenty steps, so its starts matter.
+  void draw_uniform_phases() {
+    std::array<std::uint64_t, kLanes<Real>> seeds{};
+    std::array<std::uint64_t, kLanes<Real>> samples{};
+    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
+      seeds[lane] = group(lane).cell.seed;
+      samples[lane] = group(lane).first_sample + rings_[lane].offset;
+    }
+    for (std::uint32_t j = 0; j < work_.size; j += kSitesPerDraw) {
+      std::array<Row<Real>, kSitesPerDraw> phases;
+      for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
+        const Draw bits = draw(seeds[lane], Stream::uniform_start, samples[lane], j);
+        for (std::uint32_t k = 0; k < kSitesPerDraw; ++k) phases[k].lane[lane] = bits.centred(k);
+      }
+      for (std::uint32_t k = 0; k < kSitesPerDraw && j + k < work_.size; ++k) {
+        oscillators_[j + k].phase = phases[k];
+      }
+    }
+  }
+
+  Row<Real> gain_{};
+  Row<Real> slips_{};  // changes of W not yet in winding_
+  Row<Real> widest_{};
+  LaneLines<Real> lines_;
+  const WorkView work_;
+  Oscillator<Row<Real>>* oscillators_;
+  LaneRingIds<Real> rings_{};
+  std::array<std::int32_t, kLanes<Real>> winding_{};
+  std::int32_t step_ = 0;
+};

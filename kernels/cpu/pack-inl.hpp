@@ -1,0 +1,105 @@
+// SIMD values for the shared numerics. Compiled once per instruction set by lanes.cpp.
+
+template <class Real>
+inline constexpr std::size_t kLanes = HWY_LANES(Real);
+
+template <class Real>
+using Tag = hn::ScalableTag<Real>;
+
+// One value per ring, in memory.
+template <class Real>
+struct alignas(sizeof(Real) * kLanes<Real>) Row {
+  Real lane[kLanes<Real>];  // NOLINT(modernize-avoid-c-arrays): loaded as one vector
+};
+
+// One value per ring, in a register.
+template <class Real>
+struct Pack {
+  hn::Vec<Tag<Real>> raw;
+
+  HWY_INLINE explicit Pack(hn::Vec<Tag<Real>> vector) : raw(vector) {}
+  HWY_INLINE explicit Pack(double value) : raw(hn::Set(Tag<Real>(), static_cast<Real>(value))) {}
+  HWY_INLINE explicit Pack(const Row<Real>& row) : raw(hn::Load(Tag<Real>(), row.lane)) {}
+
+  HWY_INLINE void store(Row<Real>& row) const { hn::Store(raw, Tag<Real>(), row.lane); }
+  [[nodiscard]] HWY_INLINE Row<Real> row() const {
+    Row<Real> copy;
+    store(copy);
+    return copy;
+  }
+
+  HWY_INLINE Pack operator+(const Pack& other) const { return Pack(hn::Add(raw, other.raw)); }
+  HWY_INLINE Pack operator-(const Pack& other) const { return Pack(hn::Sub(raw, other.raw)); }
+  HWY_INLINE Pack operator*(const Pack& other) const { return Pack(hn::Mul(raw, other.raw)); }
+};
+
+template <class Real>
+HWY_INLINE Pack<Real> mul_add(const Pack<Real>& a, const Pack<Real>& b, const Pack<Real>& c) {
+  return Pack<Real>(hn::MulAdd(a.raw, b.raw, c.raw));
+}
+
+template <class Real>
+HWY_INLINE Pack<Real> mul_sub(const Pack<Real>& a, const Pack<Real>& b, const Pack<Real>& c) {
+  return Pack<Real>(hn::NegMulAdd(a.raw, b.raw, c.raw));
+}
+
+template <class Real>
+HWY_INLINE Pack<Real> nearest(const Pack<Real>& x) {
+  return Pack<Real>(hn::Round(x.raw));
+}
+
+template <class Real>
+HWY_INLINE Pack<Real> widen(const Pack<Real>& widest, const Pack<Real>& angle) {
+  return Pack<Real>(hn::Max(widest.raw, hn::Abs(angle.raw)));
+}
+
+// `chosen` in the lanes where `steps` equals `step`, and `other` elsewhere.
+template <class Real>
+HWY_INLINE Pack<Real> where_equal(const Row<Real>& steps, std::int32_t step,
+                                  const Pack<Real>& chosen, const Pack<Real>& other) {
+  const auto equal = hn::Eq(Pack<Real>(steps).raw, Pack<Real>(step).raw);
+  return Pack<Real>(hn::IfThenElse(equal, chosen.raw, other.raw));
+}
+
+template <class Real>
+HWY_INLINE Pack<Real> sine(const Pack<Real>& turns);
+
+#define RINGSWEEP_KERNEL HWY_INLINE
+#include "ringsweep/numerics/step-inl.hpp"
+#undef RINGSWEEP_KERNEL
+
+template <class Real>
+HWY_INLINE Pack<Real> sine(const Pack<Real>& turns) {
+  if constexpr (std::is_same_v<Real, float>) {
+    return sine_polynomial_single(turns);
+  } else {
+    return sine_polynomial_double(turns);
+  }
+}
+
+template <class Real>
+HWY_INLINE Oscillator<Pack<Real>> load(const Oscillator<Row<Real>>& rows) {
+  return {Pack<Real>(rows.phase), Pack<Real>(rows.carry), Pack<Real>(rows.angle),
+          Pack<Real>(rows.pull)};
+}
+
+template <class Real>
+HWY_INLINE HermiteWeights<Pack<Real>> load(const HermiteWeights<Row<Real>>& rows) {
+  return {Pack<Real>(rows.rise), Pack<Real>(rows.start_pull), Pack<Real>(rows.end_pull)};
+}
+
+template <class Real>
+HWY_INLINE void store(const Oscillator<Pack<Real>>& state, Oscillator<Row<Real>>& rows) {
+  state.phase.store(rows.phase);
+  state.carry.store(rows.carry);
+  state.angle.store(rows.angle);
+  state.pull.store(rows.pull);
+}
+
+template <class Real>
+HWY_INLINE void set_lane(HermiteWeights<Row<Real>>& rows, std::size_t lane,
+                         const HermiteWeights<Real>& weights) {
+  rows.rise.lane[lane] = weights.rise;
+  rows.start_pull.lane[lane] = weights.start_pull;
+  rows.end_pull.lane[lane] = weights.end_pull;
+}

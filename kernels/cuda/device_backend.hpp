@@ -1,0 +1,166 @@
+// The back end for one device. nvcc compiles it for a GPU, and the tests for their emulator.
+#pragma once
+
+#include <device_runtime.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/cuda/evolve_kernel.hpp"
+#include "kernels/cuda/reductions.hpp"
+#include "kernels/cuda/settle_kernel.hpp"
+#include "ringsweep/backend.hpp"
+
+namespace ringsweep::cuda {
+
+template <class Real>
+BatchShape batch_shape(std::uint32_t size, std::uint32_t rings, std::size_t slots, bool crossings) {
+  const std::size_t member = sizeof(Member<Real>) + (crossings ? sizeof(CrossingRecorder) : 0);
+  return {size, rings, slots, sizeof(Real), member, crossings};
+}
+
+class DeviceWorker : public Worker {
+ public:
+  explicit DeviceWorker(DeviceInfo device) : device_(std::move(device)) {}
+
+  Results run(const Work& work) override {
+    if (work.groups.empty()) return {};
+    return work.precision == Precision::float32 ? run_as<float>(work) : run_as<double>(work);
+  }
+
+ private:
+  WorkView upload(const Work& work) {
+    WorkView view = work.view();
+    view.groups = groups_.upload<Group>(work.groups);
+    view.sites = sites_.upload<Site>(work.sites);
+    view.given = given_.upload<double>(work.given);
+    view.plane_a = plane_a_.upload(work.plane_a);
+    view.plane_b = plane_b_.upload(work.plane_b);
+    view.earlier_times = times_.upload(work.earlier_times);
+    return view;
+  }
+
+  template <class Real>
+  Results run_as(const Work& work) {
+    std::int32_t slots = 0;
+    for (const Group& group : work.groups) slots = std::max(slots, history_slots(group.cell));
+    const bool crossings = work.crossing_capacity > 0;
+    const LaunchPlan plan =
+        plan_launch(batch_shape<Real>(work.size, work.ring_count(), slots, crossings), device_);
+
+    // One allocation for all scratch, so that batches of different shapes never hold more than the
+    // largest of them planned for. The parts are in order of alignment.
+    const std::size_t members = plan.most_blocks * plan.members;
+    const std::size_t recorder_bytes = crossings ? members * sizeof(CrossingRecorder) : 0;
+    const std::size_t member_bytes = members * sizeof(Member<Real>);
+    const std::size_t line_bytes = plan.most_blocks * plan.global_line_bytes;
+    auto* scratch = scratch_.reserve<unsigned char>(recorder_bytes + line_bytes + member_bytes);
+
+    const KernelArguments<Real> arguments{
+        upload(work),
+        slots,
+        plan.team_width,
+        plan.shared_lines ? nullptr : reinterpret_cast<Real*>(scratch + recorder_bytes),
+        reinterpret_cast<Member<Real>*>(scratch + recorder_bytes + line_bytes),
+        reinterpret_cast<CrossingRecorder*>(scratch),
+        outcomes_.reserve<Outcome>(work.outcome_count()),
+        phases_.reserve<double>(work.phase_count()),
+        crossings_.reserve<double>(work.crossing_count())};
+    integrate(work.task, plan, arguments);
+
+    Results results;
+    if (work.task == Task::settle) {
+      results.tallies = reducer_.tally<Real>(arguments.work, arguments.outcomes);
+    } else {
+      results.sums = reducer_.sum_scores(arguments.work, arguments.outcomes);
+    }
+    if (work.keep_outcomes) results.outcomes = download(arguments.outcomes, work.outcome_count());
+    for (const std::uint32_t index : work.watched) {
+      results.watched.push_back(download(arguments.outcomes + index, 1).front());
+    }
+    results.phases = download(arguments.phases, work.phase_count());
+    results.crossings = download(arguments.crossings, work.crossing_count());
+    return results;
+  }
+
+  template <class Real>
+  void integrate(Task task, const LaunchPlan& plan, const KernelArguments<Real>& arguments) {
+    using WideRing = Ring<Real, Layout::wide, Lines::either>;
+    if (arguments.crossings != nullptr) {
+      launch<EvolveKernel<WideRing, true>>(plan, device_, arguments);
+    } else if (plan.layout == Layout::wide) {
+      integrate_with<WideRing>(task, plan, arguments);
+    } else if (plan.layout == Layout::warp && plan.shared_lines) {
+      integrate_with<Ring<Real, Layout::warp, Lines::shared>>(task, plan, arguments);
+    } else if (plan.layout == Layout::warp) {
+      integrate_with<Ring<Real, Layout::warp, Lines::global>>(task, plan, arguments);
+    } else if (plan.shared_lines) {
+      integrate_with<Ring<Real, Layout::block, Lines::shared>>(task, plan, arguments);
+    } else {
+      integrate_with<Ring<Real, Layout::block, Lines::global>>(task, plan, arguments);
+    }
+  }
+
+  template <class RingType, class Arguments>
+  void integrate_with(Task task, const LaunchPlan& plan, const Arguments& arguments) {
+    if (task == Task::settle) {
+      launch<SettleKernel<RingType>>(plan, device_, arguments);
+    } else {
+      launch<EvolveKernel<RingType>>(plan, device_, arguments);
+    }
+  }
+
+  DeviceInfo device_;
+  DeviceBuffer groups_;
+  DeviceBuffer sites_;
+  DeviceBuffer given_;
+  DeviceBuffer plane_a_;
+  DeviceBuffer plane_b_;
+  DeviceBuffer times_;
+  DeviceBuffer scratch_;
+  DeviceBuffer outcomes_;
+  DeviceBuffer phases_;
+  DeviceBuffer crossings_;
+  Reducer reducer_;
+};
+
+class DeviceBackend : public Backend {
+ public:
+  explicit DeviceBackend(DeviceInfo device) : device_(std::move(device)) {}
+
+  [[nodiscard]] std::string name() const override { return "cuda"; }
+  [[nodiscard]] std::string device() const override { return device_.name; }
+  [[nodiscard]] unsigned worker_count(unsigned /*threads*/) const override { return 1; }
+
+  // Batches meant to last around a tenth of a second, within a quarter of the free memory.
+  [[nodiscard]] BatchLimits batch_limits() const override {
+    return {.oscillator_steps = 2e8 * device_.multiprocessors,
+            .ring_multiple = 4 * device_.multiprocessors,
+            .host_bytes = 32e6,
+            .device_bytes = static_cast<double>(device_.free_bytes) / 4};
+  }
+
+  [[nodiscard]] ScratchNeed scratch_need(std::uint32_t size, double slots,
+                                         Precision precision) const override {
+    const auto whole_slots = static_cast<std::size_t>(slots);
+    const BatchShape shape = precision == Precision::float32
+                                 ? batch_shape<float>(size, 1, whole_slots, false)
+                                 : batch_shape<double>(size, 1, whole_slots, false);
+    const std::size_t members = size * (shape.member_bytes + sizeof(CrossingRecorder));
+    return {.device_bytes =
+                static_cast<double>(plan_launch(shape, device_).global_line_bytes + members)};
+  }
+
+  [[nodiscard]] double device_scratch_bytes() const override {
+    return static_cast<double>(device_.scratch_bytes());
+  }
+
+  [[nodiscard]] std::unique_ptr<Worker> make_worker() const override {
+    return std::make_unique<DeviceWorker>(device_);
+  }
+
+ private:
+  DeviceInfo device_;
+};
+
+}  // namespace ringsweep::cuda

@@ -1,0 +1,52 @@
+#include "kernels/cuda/launch_plan.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ringsweep::cuda {
+namespace {
+
+// With fewer threads than this on a multiprocessor, latency costs more than the cache would.
+constexpr std::size_t kFewestResidentThreads = 256;
+
+std::uint32_t divide_up(std::uint32_t count, std::uint32_t unit) {
+  return (count + unit - 1) / unit;
+}
+
+// Crossings need a recorder per oscillator, which only the wide layout has room for.
+Layout layout_of(const BatchShape& shape) {
+  if (shape.crossings || shape.size > kMaxBlockThreads) return Layout::wide;
+  return shape.size <= kWarpSize ? Layout::warp : Layout::block;
+}
+
+}  // namespace
+
+LaunchPlan plan_launch(const BatchShape& shape, const DeviceInfo& device) {
+  LaunchPlan plan;
+  plan.layout = layout_of(shape);
+  const bool packed = plan.layout == Layout::warp;
+  plan.threads = packed ? kWarpLayoutThreads
+                        : std::min(divide_up(shape.size, kWarpSize) * kWarpSize, kMaxBlockThreads);
+  plan.team_width = packed ? std::bit_ceil(shape.size) : plan.threads;
+  plan.members = plan.layout == Layout::wide ? shape.size : 0;
+
+  const std::size_t columns = packed ? plan.threads : shape.size;
+  const std::size_t line_bytes = shape.slots * 2 * columns * shape.real_bytes;
+  const std::size_t on_chip = kReductionBytes + line_bytes;
+  plan.shared_lines =
+      on_chip <= device.shared_bytes_per_block &&
+      device.shared_bytes_per_multiprocessor / on_chip * plan.threads >= kFewestResidentThreads;
+  plan.shared_bytes = plan.shared_lines ? on_chip : kReductionBytes;
+  plan.global_line_bytes = plan.shared_lines ? 0 : line_bytes;
+
+  const std::size_t scratch = plan.global_line_bytes + plan.members * shape.member_bytes;
+  const std::size_t with_work = divide_up(shape.rings, plan.threads / plan.team_width);
+  const std::size_t with_threads =
+      std::size_t{device.multiprocessors} * (device.threads_per_multiprocessor / plan.threads);
+  const std::size_t with_memory = device.scratch_bytes() / std::max<std::size_t>(scratch, 1);
+  plan.most_blocks = static_cast<std::uint32_t>(
+      std::max<std::size_t>(std::min({with_work, with_threads, with_memory}), 1));
+  return plan;
+}
+
+}  // namespace ringsweep::cuda

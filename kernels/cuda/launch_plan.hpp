@@ -1,0 +1,59 @@
+// How a batch is laid out on a device: who steps which oscillator, and where the history lives.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "ringsweep/numerics/portable.hpp"
+
+namespace ringsweep::cuda {
+
+inline constexpr std::uint32_t kWarpSize = 32;
+inline constexpr std::uint32_t kWarpLayoutThreads = 128;
+inline constexpr std::uint32_t kMaxBlockThreads = 512;
+// One double per warp, at the start of shared memory, for reductions across a block.
+inline constexpr std::size_t kReductionBytes = kMaxBlockThreads / kWarpSize * sizeof(double);
+
+struct DeviceInfo {
+  std::string name;
+  std::uint32_t multiprocessors = 0;
+  std::uint32_t threads_per_multiprocessor = 0;
+  std::size_t shared_bytes_per_block = 0;  // with the opt-in above 48 KB
+  std::size_t shared_bytes_per_multiprocessor = 0;
+  std::size_t free_bytes = 0;
+
+  // The rest is left for batches, Thrust and other users of the card.
+  [[nodiscard]] std::size_t scratch_bytes() const { return free_bytes / 2; }
+};
+
+enum class Layout : std::uint8_t {
+  warp,   // a thread per oscillator, and as many rings in a warp as fit
+  block,  // a thread per oscillator, and a block per ring
+  wide,   // a block per ring, whose threads take turns over oscillators kept in global memory
+};
+
+struct BatchShape {
+  std::uint32_t size = 0;
+  std::uint32_t rings = 0;
+  std::size_t slots = 0;
+  std::size_t real_bytes = 0;
+  std::size_t member_bytes = 0;  // of one oscillator in the wide layout
+  bool crossings = false;
+};
+
+struct LaunchPlan {
+  Layout layout = Layout::warp;
+  bool shared_lines = false;
+  std::uint32_t threads = 0;
+  std::uint32_t team_width = 0;  // threads per ring
+  std::uint32_t most_blocks = 0;
+  std::size_t shared_bytes = 0;
+  std::size_t global_line_bytes = 0;  // per block
+  std::size_t members = 0;            // per block, in global memory
+};
+
+// Always plans at least one block, even if its scratch exceeds the device's memory.
+LaunchPlan plan_launch(const BatchShape& shape, const DeviceInfo& device);
+
+}  // namespace ringsweep::cuda

@@ -1,0 +1,218 @@
+// One ring, as one thread of its team sees it.
+#pragma once
+
+#include <type_traits>
+
+#include "kernels/cuda/scalar.hpp"
+#include "kernels/cuda/team.hpp"
+#include "ringsweep/numerics/crossings.hpp"
+#include "ringsweep/numerics/start.hpp"
+#include "ringsweep/results.hpp"
+
+namespace ringsweep::cuda {
+
+// One oscillator with its ends of two delay lines.
+template <class Real>
+struct Member {
+  Oscillator<Real> state;
+  Sender<Real> sender;
+  Receiver<Real> receiver;
+  Real history;     // the input at t = 0
+  Real slope_jump;  // of the oscillator that it listens to, at t = 0
+};
+
+template <class Real>
+struct KernelArguments {
+  WorkView work;
+  std::int32_t slots;
+  std::uint32_t team_width;
+  Real* global_lines;  // null when they are in shared memory
+  Member<Real>* members;
+  CrossingRecorder* recorders;
+  Outcome* outcomes;
+  double* phases;  // null unless they are kept
+  double* crossings;
+};
+
+// The wide layout leaves the choice of memory to run time, since its members are global anyway.
+enum class Lines : std::uint8_t { shared, global, either };
+
+template <class RealType, Layout kLayout, Lines kLines>
+class Ring {
+ public:
+  using Real = RealType;
+  using Team = std::conditional_t<kLayout == Layout::warp, WarpTeam, BlockTeam>;
+  static constexpr std::uint32_t kMaxThreads =
+      kLayout == Layout::warp ? kWarpLayoutThreads : kMaxBlockThreads;
+  static constexpr bool kWide = kLayout == Layout::wide;
+
+  RINGSWEEP_KERNEL explicit Ring(const KernelArguments<Real>& arguments)
+      : arguments_(arguments), team_(arguments.team_width) {
+    const Index crew_values = Index{2} * columns() * arguments.slots;
+    if (kLines == Lines::shared || (kLines == Lines::either && arguments.global_lines == nullptr)) {
+      lines_ = reinterpret_cast<Real*>(shared_memory() + kReductionBytes) +
+               team_.crew_in_block() * crew_values;
+    } else {
+      lines_ = arguments.global_lines + crew() * crew_values;
+    }
+    lines_ += team_.first_column();
+  }
+
+  // Calls run() once for each ring that falls to this team, with the ring at t = 0. A team without
+  // a ring of its own shadows the last, so that its crew stays whole.
+  template <class Run>
+  RINGSWEEP_KERNEL void for_each_ring(const Run& run) {
+    const std::uint32_t count = work().ring_count;
+    const std::uint32_t stride = block_count() * team_.crews_in_block() * team_.teams_in_crew();
+    for (std::uint32_t first = crew() * team_.teams_in_crew(); first < count; first += stride) {
+      const std::uint32_t index = first + team_.place_in_crew();
+      real_ = index < count;
+      start(smaller(index, count - 1));
+      run();
+    }
+  }
+
+  // Calls visit(j, member) for this thread's oscillators.
+  template <class Visit>
+  RINGSWEEP_KERNEL void for_each_member(const Visit& visit) {
+    if constexpr (kWide) {
+      Member<Real>* members = arguments_.members + std::size_t{block_index()} * size();
+      for (std::uint32_t j = team_.rank(); j < size(); j += team_.width()) visit(j, members[j]);
+    } else if (team_.rank() < size()) {
+      visit(team_.rank(), own_);
+    }
+  }
+
+  [[nodiscard]] RINGSWEEP_KERNEL Signal<Real> receive(std::uint32_t j,
+                                                      const Member<Real>& member) const {
+    const Receiver<Real>& line = member.receiver;
+    const std::uint32_t source = next(j);
+    if (step_ > line.mid_lag) {
+      return {sent(line.mid_lag, 0, source), sent(line.end_lag, 1, source)};
+    }
+    const auto half_steps = 2 * static_cast<std::uint32_t>(step_);
+    const Real mid = step_ < line.mid_lag ? member.history + ramp_.at<Real>(half_steps + 1)
+                                          : sent(line.mid_lag, 0, source);
+    const Real end = step_ < line.end_lag ? member.history + ramp_.at<Real>(half_steps + 2)
+                                          : sent(line.end_lag, 1, source);
+    const Real jump = step_ == line.kink_step ? member.slope_jump : Real{0};
+    return {mul_add(jump, line.kink_mid, mid), mul_add(jump, line.kink_end, end)};
+  }
+
+  // Takes one step. The team must synchronise before the next, or before any receive().
+  RINGSWEEP_KERNEL void advance() {
+    Real slips = 0;
+    widest_ = 0;
+    for_each_member([&](std::uint32_t j, Member<Real>& member) {
+      const Step<Real> step = take_step(member.state, receive(j, member), gain_);
+      const Signal<Real> signal = send(step, member.sender);
+      entry(head_, 0, j) = signal.mid;
+      entry(head_, 1, j) = signal.end;
+      member.state = step.to;
+      slips += slip(step.from.angle, step.to.angle);
+      widest_ = larger(widest_, std::fabs(step.to.angle));
+    });
+    if (slips != 0) winding_ += static_cast<std::int32_t>(slips);
+    ++step_;
+    head_ = head_ + 1 == arguments_.slots ? 0 : head_ + 1;
+  }
+
+  [[nodiscard]] RINGSWEEP_KERNEL const Team& team() const { return team_; }
+  [[nodiscard]] RINGSWEEP_KERNEL const WorkView& work() const { return arguments_.work; }
+  [[nodiscard]] RINGSWEEP_KERNEL std::uint32_t size() const { return work().size; }
+  [[nodiscard]] RINGSWEEP_KERNEL const Group& group() const { return work().groups[id_.group]; }
+  [[nodiscard]] RINGSWEEP_KERNEL std::uint32_t offset() const { return id_.offset; }
+  [[nodiscard]] RINGSWEEP_KERNEL bool is_real() const { return real_; }
+  [[nodiscard]] RINGSWEEP_KERNEL std::int32_t step() const { return step_; }
+  [[nodiscard]] RINGSWEEP_KERNEL const Gains<Real>& gains() const { return gain_; }
+
+  // This thread's share of W, and its largest |θ|.
+  [[nodiscard]] RINGSWEEP_KERNEL std::int32_t winding() const { return winding_; }
+  [[nodiscard]] RINGSWEEP_KERNEL Real widest() const { return widest_; }
+
+ private:
+  using Index = std::conditional_t<kLines == Lines::shared, std::uint32_t, std::size_t>;
+
+  [[nodiscard]] RINGSWEEP_KERNEL std::uint32_t crew() const {
+    return block_index() * team_.crews_in_block() + team_.crew_in_block();
+  }
+  [[nodiscard]] RINGSWEEP_KERNEL std::uint32_t columns() const { return team_.columns(size()); }
+  [[nodiscard]] RINGSWEEP_KERNEL std::uint32_t next(std::uint32_t j) const {
+    return j + 1 == size() ? 0 : j + 1;
+  }
+
+  // Lines are [slot][mid, end][sender], so the threads of a warp touch consecutive words.
+  [[nodiscard]] RINGSWEEP_KERNEL Real& entry(std::int32_t slot, std::int32_t half,
+                                             std::uint32_t sender) const {
+    return lines_[static_cast<Index>(2 * slot + half) * columns() + sender];
+  }
+  [[nodiscard]] RINGSWEEP_KERNEL Real sent(std::int32_t lag, std::int32_t half,
+                                           std::uint32_t sender) const {
+    return entry(slot_before(head_, lag, arguments_.slots), half, sender);
+  }
+
+  RINGSWEEP_KERNEL void connect() {
+    const Cell& cell = group().cell;
+    gain_ = gains_of(static_cast<Real>(coupling_gain(cell)));
+    history_rise_ = static_cast<Real>(history_rise(cell));
+    ramp_ = HistoryRamp(history_rise(cell));
+    for_each_member([&](std::uint32_t j, Member<Real>& member) {
+      const std::uint32_t listener = j == 0 ? size() - 1 : j - 1;
+      member.sender = make_sender<Real>(cell, ring_delay(work(), group(), id_.offset, listener));
+      member.receiver =
+          make_receiver<Real>(cell, ring_delay(work(), group(), id_.offset, j), arguments_.slots);
+    });
+  }
+
+  // Neighbours swap their start phases and first slopes through the lines' last slot, which the
+  // first step does not write.
+  RINGSWEEP_KERNEL void start(std::uint32_t index) {
+    const bool same_group = id_.group != kNoGroup && index - group().first_ring < group().count;
+    id_ = same_group ? RingId{id_.group, index - group().first_ring} : locate_ring(work(), index);
+    if (!same_group || group().cell.delay_spread != 0) connect();
+    step_ = 0;
+    head_ = 0;
+    winding_ = 0;
+    widest_ = 0;
+
+    const std::int32_t exchange = arguments_.slots - 1;
+    team_.sync();
+    for_each_member([&](std::uint32_t j, Member<Real>& member) {
+      const Draw bits = start_draw(work(), group(), id_.offset, j);
+      member.state.phase = static_cast<Real>(start_phase(work(), group(), id_.offset, j, bits));
+      entry(exchange, 0, j) = member.state.phase;
+    });
+    team_.sync();
+    for_each_member([&](std::uint32_t j, Member<Real>& member) {
+      member.history = entry(exchange, 0, next(j)) + member.receiver.history_offset;
+      const Real unwrapped = member.history - member.state.phase;
+      const Real angle = wrap(unwrapped);
+      member.state = {member.state.phase, 0, angle, sine(angle)};
+      entry(exchange, 1, j) = gain_.whole * member.state.pull - history_rise_;
+      winding_ += member.receiver.winding - static_cast<std::int32_t>(nearest(unwrapped));
+      widest_ = larger(widest_, std::fabs(angle));
+    });
+    team_.sync();
+    for_each_member([&](std::uint32_t j, Member<Real>& member) {
+      member.slope_jump = entry(exchange, 1, next(j));
+    });
+  }
+
+  static constexpr std::uint32_t kNoGroup = 0xffffffffU;
+
+  const KernelArguments<Real>& arguments_;
+  Team team_;
+  Real* lines_;
+  Member<Real> own_{};  // in registers, except in the wide layout
+  RingId id_{kNoGroup, 0};
+  bool real_ = false;
+  Gains<Real> gain_{};
+  Real history_rise_ = 0;
+  HistoryRamp ramp_;
+  std::int32_t step_ = 0;
+  std::int32_t head_ = 0;
+  std::int32_t winding_ = 0;
+  Real widest_ = 0;
+};
+
+}  // namespace ringsweep::cuda

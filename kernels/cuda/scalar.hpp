@@ -1,0 +1,32 @@
+// The shared numerics for one oscillator per thread.
+#pragma once
+
+#include <device_intrinsics.hpp>
+
+#include "ringsweep/numerics/delay_line.hpp"
+
+namespace ringsweep::cuda {
+
+// Products are fused here and nowhere else (-fmad=false), so every layout gives the same bits.
+RINGSWEEP_KERNEL float mul_add(float a, float b, float c) { return fmaf(a, b, c); }
+RINGSWEEP_KERNEL double mul_add(double a, double b, double c) { return fma(a, b, c); }
+
+template <class Real>
+RINGSWEEP_KERNEL Real mul_sub(Real a, Real b, Real c) {
+  return mul_add(-a, b, c);
+}
+
+// Rounding by addition: a rounding instruction would compete with the sines for their unit.
+RINGSWEEP_KERNEL float nearest(float x) { return (x + 0x1.8p23F) - 0x1.8p23F; }
+RINGSWEEP_KERNEL double nearest(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
+
+RINGSWEEP_KERNEL float sine(float turns) {
+  return hardware_sine(turns * static_cast<float>(kTwoPi));
+}
+RINGSWEEP_KERNEL double sine(double turns);
+
+#include "ringsweep/numerics/step-inl.hpp"
+
+RINGSWEEP_KERNEL double sine(double turns) { return sine_polynomial_double(turns); }
+
+}  // namespace ringsweep::cuda

@@ -1,0 +1,9 @@
+#include "kernels/cuda/cuda_backend.hpp"
+
+namespace ringsweep::cuda {
+
+Availability open_backend() {
+  return {nullptr, "this program was built without CUDA; build it again with nvcc on the PATH"};
+}
+
+}  // namespace ringsweep::cuda
