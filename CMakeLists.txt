@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.22)
+project(ringsweep VERSION 0.1.0 LANGUAGES C CXX)
+
+option(RINGSWEEP_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(RINGSWEEP_TESTS "Build the tests" ON)
+option(RINGSWEEP_WERROR "Treat warnings as errors" OFF)
+set(RINGSWEEP_SANITIZERS "" CACHE STRING "A value for -fsanitize=")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/dependencies.cmake)
+include(cmake/cuda.cmake)
+
+# The vocabulary and the numerics, with the flags that their results depend on: products are fused
+# only where the source says so.
+add_library(ringsweep_core INTERFACE)
+target_include_directories(ringsweep_core INTERFACE include ${PROJECT_SOURCE_DIR})
+target_compile_definitions(ringsweep_core INTERFACE RINGSWEEP_VERSION="${PROJECT_VERSION}")
+target_compile_options(ringsweep_core INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra>"
+  # GCC 12 reports overlap in correct uses of std::string (its bug 105329).
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${RINGSWEEP_WERROR}>>:-Werror>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-fmad=false>")
+if(RINGSWEEP_SANITIZERS)
+  add_compile_options(-fsanitize=${RINGSWEEP_SANITIZERS} -fno-sanitize-recover=all)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${RINGSWEEP_SANITIZERS})
+endif()
+
+add_subdirectory(kernels)
+add_subdirectory(host)
+if(RINGSWEEP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

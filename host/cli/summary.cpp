@@ -1,0 +1,123 @@
+#include "host/cli/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "ringsweep/results.hpp"
+
+namespace ringsweep::cli {
+namespace {
+
+constexpr std::uint64_t kMostListedCells = 10;
+
+std::int64_t whole(double value) { return static_cast<std::int64_t>(value); }
+
+// Copies those of the variables that the file has.
+void copy_values(const ResultReader& result, std::uint64_t element,
+                 std::initializer_list<const char*> names, Json& into) {
+  for (const char* name : names) {
+    if (result.has_variable(name)) into[name] = result.at(name, element);
+  }
+}
+
+Json coordinates_of(const ResultReader& result, const std::vector<std::string>& axes,
+                    std::uint64_t cell) {
+  Json coordinates = Json::object();
+  std::uint64_t stride = result.element_count("valid");
+  for (const std::string& axis : axes) {
+    const std::uint64_t length = result.element_count(axis);
+    stride /= length;
+    coordinates[axis] = result.at(axis, cell / stride % length);
+  }
+  return coordinates;
+}
+
+Json states_of(const ResultReader& result, std::uint64_t cell) {
+  const std::uint64_t length = result.element_count("state");
+  const std::vector<double> windings = result.read("state", 0, length);
+  const std::vector<double> counts = result.read("count", cell * length, length);
+  Json states = Json::array();
+  for (std::uint64_t s = 0; s < length; ++s) {
+    if (counts[s] > 0)
+      states.push_back({{"winding", whole(windings[s])}, {"count", whole(counts[s])}});
+  }
+  for (const char* name : {"fraction", "fraction_low", "fraction_high", "frequency"}) {
+    const std::vector<double> values = result.read(name, cell * length, length);
+    auto state = states.begin();
+    for (std::uint64_t s = 0; s < length; ++s) {
+      if (counts[s] > 0) (*state++)[name] = values[s];
+    }
+  }
+  return states;
+}
+
+Json cell_summary(const ResultReader& result, const std::vector<std::string>& axes,
+                  std::uint64_t index) {
+  Json cell{{"at", coordinates_of(result, axes, index)}, {"valid", result.at("valid", index) != 0}};
+  if (!cell["valid"]) return cell;
+  if (result.has_variable("reference_winding") &&
+      result.at("reference_winding", index) != kNoWinding) {
+    cell["reference_branch"] = whole(result.at("reference_branch", index));
+    cell["reference_winding"] = whole(result.at("reference_winding", index));
+    copy_values(result, index,
+                {"reference_frequency", "recovered", "recovered_low", "recovered_high"}, cell);
+  }
+  copy_values(result, index, {"mean_order", "mean_mismatch", "rate", "rate_low", "rate_high"},
+              cell);
+  if (result.has_variable("count")) {
+    cell["undecided"] = whole(result.at("undecided", index));
+    cell["states"] = states_of(result, index);
+  }
+  return cell;
+}
+
+void add_totals(const ResultReader& result, Json& summary) {
+  const std::uint64_t length = result.element_count("state");
+  const std::vector<double> windings = result.read("state", 0, length);
+  const std::vector<double> counts = result.read("total_count", 0, length);
+  summary["states"] = Json::array();
+  for (std::uint64_t s = 0; s < length; ++s) {
+    summary["states"].push_back({{"winding", whole(windings[s])}, {"count", whole(counts[s])}});
+  }
+  summary["undecided"] =
+      whole(result.number("rings") - std::accumulate(counts.begin(), counts.end(), 0.0));
+}
+
+}  // namespace
+
+Json summarise(const ResultReader& result) {
+  Json summary;
+  for (const char* name : {"job", "ringsweep_version", "backend", "device", "precision", "audit",
+                           "invalid_reasons", "config", "input_sha256"}) {
+    if (result.has_attribute(name)) summary[name] = result.text(name);
+  }
+  for (const char* name : {"format_version", "rings", "samples", "cells", "invalid_cells",
+                           "cells_without_reference", "audit_instances"}) {
+    summary[name] = whole(result.number(name));
+  }
+  for (const char* name : {"audit_sensitive_share", "audit_median_error", "seconds"}) {
+    if (result.has_attribute(name)) summary[name] = result.number(name);
+  }
+
+  const std::vector<std::string> axes = result.dimensions("valid");
+  summary["axes"] = Json::object();
+  for (const std::string& axis : axes) {
+    const std::uint64_t length = result.element_count(axis);
+    summary["axes"][axis] = {
+        {"count", length}, {"first", result.at(axis, 0)}, {"last", result.at(axis, length - 1)}};
+  }
+  for (const std::string& name : result.variables())
+    summary["variables"][name] = result.dimensions(name);
+  if (result.has_variable("total_count")) add_totals(result, summary);
+
+  const std::uint64_t cells = result.element_count("valid");
+  const std::uint64_t listed = std::min(cells, kMostListedCells);
+  for (std::uint64_t i = 0; i < listed; ++i) {
+    const std::uint64_t index = listed == 1 ? 0 : i * (cells - 1) / (listed - 1);
+    summary["listed_cells"].push_back(cell_summary(result, axes, index));
+  }
+  return summary;
+}
+
+}  // namespace ringsweep::cli

@@ -1,0 +1,188 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/cli/summary.hpp"
+#include "ringsweep/text.hpp"
+
+namespace ringsweep::cli {
+namespace {
+
+using Row = std::vector<std::string>;
+
+constexpr std::size_t kMostListedStates = 25;
+
+std::string counted(const Json& count) { return count_text(count.get<std::uint64_t>()); }
+
+std::string number(const Json& value, int digits) {
+  const auto x = value.get<double>();
+  return std::isnan(x) ? "-" : fmt::format("{:.{}g}", x, digits);
+}
+
+std::string percent(double share) {
+  if (std::isnan(share)) return "-";
+  const bool tiny = share > 0 && share < 1e-3;
+  return tiny ? fmt::format("{:.2g}%", 100 * share) : fmt::format("{:.2f}%", 100 * share);
+}
+
+std::string interval(const Json& holder, const std::string& name) {
+  if (std::isnan(holder[name].get<double>())) return "-";
+  return percent(holder[name + "_low"]) + " to " + percent(holder[name + "_high"]);
+}
+
+// Right-aligned columns; the first row is the heading.
+std::string table_text(const std::vector<Row>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const Row& row : rows) {
+    for (std::size_t c = 0; c < row.size(); ++c) widths[c] = std::max(widths[c], row[c].size());
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    for (std::size_t c = 0; c < row.size(); ++c) text += fmt::format("  {:>{}}", row[c], widths[c]);
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+bool by_count(const Json& a, const Json& b) { return a["count"] < b["count"]; }
+
+// The largest ones, in the order of W.
+std::vector<Json> largest_states(const Json& states, std::size_t most) {
+  std::vector<Json> kept(states.begin(), states.end());
+  std::stable_sort(kept.rbegin(), kept.rend(), by_count);
+  kept.resize(std::min(kept.size(), most));
+  std::sort(kept.begin(), kept.end(), [](auto& a, auto& b) { return a["winding"] < b["winding"]; });
+  return kept;
+}
+
+std::string one_cell_of_basins(const Json& cell) {
+  std::vector<Row> rows{{"W", "frequency", "rings", "share", "95% interval", ""}};
+  for (const Json& state : largest_states(cell["states"], kMostListedStates)) {
+    const bool stored = state["winding"] == cell.value("reference_winding", Json());
+    rows.push_back({state["winding"].dump(), number(state["frequency"], 6), counted(state["count"]),
+                    percent(state["fraction"]), interval(state, "fraction"),
+                    stored ? "reference" : ""});
+  }
+  std::string text = rows.size() > 1 ? table_text(rows) : "";
+  if (cell["states"].size() > kMostListedStates) {
+    text += fmt::format("  and {} smaller states\n", cell["states"].size() - kMostListedStates);
+  }
+  if (cell.contains("recovered")) {
+    text += fmt::format("Recovered: {} ({}) reach the reference state, branch {} with W = {}\n",
+                        percent(cell["recovered"]), interval(cell, "recovered"),
+                        cell["reference_branch"].dump(), cell["reference_winding"].dump());
+  }
+  return text;
+}
+
+Row basin_columns(const Json& cell, bool recovery) {
+  const Json& states = cell["states"];
+  Row row{std::to_string(states.size()), "-", "-", "-"};
+  if (!states.empty()) {
+    const Json& largest = *std::max_element(states.begin(), states.end(), by_count);
+    row = {row[0], largest["winding"].dump(), percent(largest["fraction"]),
+           interval(largest, "fraction")};
+  }
+  row.push_back(counted(cell["undecided"]));
+  if (recovery && cell.contains("recovered")) {
+    row.insert(row.end(), {percent(cell["recovered"]), interval(cell, "recovered")});
+  }
+  return row;
+}
+
+Row score_columns(const Json& cell) {
+  Row row{number(cell["mean_order"], 6), number(cell["mean_mismatch"], 4)};
+  if (cell.contains("rate")) row.insert(row.end(), {percent(cell["rate"]), interval(cell, "rate")});
+  return row;
+}
+
+std::string cells_table(const Json& summary) {
+  const bool basins = summary.contains("states");
+  const bool recovery = summary["variables"].contains("recovered");
+  Row heading;
+  for (const auto& axis : summary["axes"].items()) heading.push_back(axis.key());
+  const Row results = basins ? Row{"states", "largest W", "share", "95% interval", "undecided"}
+                             : Row{"mean order", "mean mismatch"};
+  heading.insert(heading.end(), results.begin(), results.end());
+  if (recovery || summary["variables"].contains("rate")) {
+    heading.insert(heading.end(), {recovery ? "recovered" : "rate", "95% interval"});
+  }
+
+  std::vector<Row> rows{heading};
+  for (const Json& cell : summary["listed_cells"]) {
+    Row& row = rows.emplace_back();
+    for (const Json& coordinate : cell["at"]) row.push_back(number(coordinate, 6));
+    Row rest{"invalid"};
+    if (cell["valid"]) rest = basins ? basin_columns(cell, recovery) : score_columns(cell);
+    row.insert(row.end(), rest.begin(), rest.end());
+  }
+  const std::size_t listed = summary["listed_cells"].size();
+  return table_text(rows) + (summary["cells"] > listed ? fmt::format("  ({} of {} cells)\n", listed,
+                                                                     counted(summary["cells"]))
+                                                       : "");
+}
+
+std::string totals_text(const Json& summary) {
+  constexpr std::size_t kNamed = 3;
+  const Json& states = summary["states"];
+  const auto rings = summary["rings"].get<double>();
+  std::string text = fmt::format("States found: {}", states.size());
+  if (summary["cells"] > 1 && !states.empty()) {
+    text += fmt::format(", from W = {} to {}. Largest over all cells:",
+                        states.front()["winding"].dump(), states.back()["winding"].dump());
+    for (const Json& state : largest_states(states, kNamed)) {
+      text += fmt::format(" W = {} ({})", state["winding"].dump(),
+                          percent(state["count"].get<double>() / rings));
+    }
+  }
+  text += fmt::format("\nUndecided{}: {}",
+                      summary["axes"].contains("time") ? " at the longest time" : "",
+                      counted(summary["undecided"]));
+  if (summary["undecided"] > 0) {
+    text += fmt::format(" ({}). Raise solver.time to give them longer",
+                        percent(summary["undecided"].get<double>() / rings));
+  }
+  return text + "\n";
+}
+
+std::string checks_text(const Json& summary) {
+  std::string text;
+  if (summary["invalid_cells"] > 0) {
+    text += fmt::format("Invalid cells: {}\n", summary["invalid_reasons"].get<std::string>());
+  }
+  if (summary["cells_without_reference"] > 0) {
+    text +=
+        fmt::format("Cells without a reference state, whose results that need one are NaN: {}\n",
+                    counted(summary["cells_without_reference"]));
+  }
+  text += fmt::format("Audit: {} on {} of the rings, {} of them sensitive",
+                      summary["audit"].get<std::string>(), counted(summary["audit_instances"]),
+                      percent(summary["audit_sensitive_share"]));
+  if (summary.contains("audit_median_error")) {
+    text += fmt::format(", median error {} rad", number(summary["audit_median_error"], 2));
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string summary_text(const Json& summary) {
+  std::string text = fmt::format(
+      "{}: {} ring{} in {} on {} ({}), {} precision\n", summary["job"].get<std::string>(),
+      counted(summary["rings"]), summary["rings"] == 1 ? "" : "s",
+      duration_text(summary["seconds"]), summary["backend"].get<std::string>(),
+      summary["device"].get<std::string>(), summary["precision"].get<std::string>());
+  for (const auto& axis : summary["axes"].items()) {
+    text += fmt::format("Axis {}: {} from {} to {}\n", axis.key(), counted(axis.value()["count"]),
+                        number(axis.value()["first"], 6), number(axis.value()["last"], 6));
+  }
+  const bool basins = summary.contains("states");
+  text += basins && summary["cells"] == 1 ? one_cell_of_basins(summary["listed_cells"].front())
+                                          : cells_table(summary);
+  if (basins) text += totals_text(summary);
+  return text + checks_text(summary);
+}
+
+}  // namespace ringsweep::cli

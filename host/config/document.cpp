@@ -1,0 +1,280 @@
+#include "host/config/document.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <sstream>
+
+#include "host/config/spelling.hpp"
+#include "host/io/input_file.hpp"
+#include "ringsweep/errors.hpp"
+
+namespace ringsweep {
+namespace {
+
+std::string joined(std::string_view table, std::string_view name) {
+  return table.empty() ? std::string(name) : fmt::format("{}.{}", table, name);
+}
+
+// A key's place in the document, with the tables on the way made as needed.
+std::pair<toml::table*, std::string_view> make_way(toml::table& root, std::string_view key) {
+  toml::table* table = &root;
+  for (std::size_t dot = 0; (dot = key.find('.')) != std::string_view::npos;) {
+    const std::string_view name = key.substr(0, dot);
+    if (table->get_as<toml::table>(name) == nullptr) table->insert_or_assign(name, toml::table{});
+    table = table->get_as<toml::table>(name);
+    key.remove_prefix(dot + 1);
+  }
+  return {table, key};
+}
+
+toml::table parse_file(const std::filesystem::path& path, const std::string& text) {
+  if (text.find('\0') != std::string::npos) {
+    throw BadInput(fmt::format("{} is not UTF-8 text. Give a TOML file in UTF-8", path.string()));
+  }
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    constexpr std::size_t kShown = 100;
+    std::istringstream lines(text);
+    std::string line;
+    for (unsigned n = 0; n < error.source().begin.line; ++n) std::getline(lines, line);
+    throw BadInput(fmt::format("{}:{}: {}. Correct this line to valid TOML:\n  {}", path.string(),
+                               error.source().begin.line, error.description(),
+                               line.substr(0, kShown)));
+  }
+}
+
+// Returns the key. A value that is no TOML is text, since shells strip the quotes from "cpu".
+std::string apply_override(toml::table& root, const std::string& assignment) {
+  const std::size_t equals = assignment.find('=');
+  std::string key = assignment.substr(0, equals);
+  std::erase(key, ' ');
+  if (equals == std::string::npos || key.empty()) {
+    throw BadInput(fmt::format("--set {}: write KEY=VALUE, as in model.kappa=2", assignment));
+  }
+  const std::string value = assignment.substr(equals + 1);
+  const auto [table, name] = make_way(root, key);
+  try {
+    toml::table parsed = toml::parse("value = " + value);
+    table->insert_or_assign(name, std::move(*parsed.get("value")));
+  } catch (const toml::parse_error& error) {
+    if (value.starts_with('{') || value.starts_with('[')) {
+      throw BadInput(fmt::format("--set {}: {}. Write the value as TOML, inside shell quotes", key,
+                                 error.description()));
+    }
+    table->insert_or_assign(name, value);
+  }
+  return key;
+}
+
+double number_of(const toml::node& node) {
+  return node.is_integer() ? static_cast<double>(node.ref<std::int64_t>()) : node.ref<double>();
+}
+
+}  // namespace
+
+struct Document::State {
+  std::filesystem::path path;
+  toml::table root;
+  std::vector<std::string> overridden;
+  std::set<std::string, std::less<>> used;
+  std::vector<InputFile> inputs;
+
+  [[nodiscard]] const toml::node* find(std::string_view key) const {
+    return key.empty() ? &root : root.at_path(key).node();
+  }
+
+  const toml::node& take(const Document& document, std::string_view key) {
+    const toml::node* node = find(key);
+    if (node == nullptr) document.refuse(key, "is missing. Add it");
+    for (std::size_t dot = 0; dot != std::string_view::npos;) {
+      dot = key.find('.', dot + 1);
+      used.emplace(key.substr(0, dot));
+    }
+    return *node;
+  }
+};
+
+Document::Document(const std::filesystem::path& path, const std::vector<std::string>& overrides)
+    : state_(std::make_unique<State>()) {
+  const std::string text = read_file(path);
+  state_->path = path;
+  state_->root = parse_file(path, text);
+  state_->inputs.push_back({std::filesystem::absolute(path).lexically_normal(), sha256_hex(text)});
+  for (const std::string& assignment : overrides) {
+    state_->overridden.push_back(apply_override(state_->root, assignment));
+  }
+}
+
+Document::~Document() = default;
+
+ValueKind Document::kind(std::string_view key) const {
+  const toml::node* node = state_->find(key);
+  if (node == nullptr) return ValueKind::absent;
+  if (node->is_number()) return ValueKind::number;
+  if (node->is_string()) return ValueKind::text;
+  if (node->is_boolean()) return ValueKind::flag;
+  if (node->is_array()) return ValueKind::list;
+  return node->is_table() ? ValueKind::table : ValueKind::other;
+}
+
+void Document::refuse(std::string_view key, const std::string& problem) const {
+  std::string place = state_->path.string();
+  const toml::node* node = state_->find(key);
+  if (node != nullptr && node->source().begin)
+    place += fmt::format(":{}", node->source().begin.line);
+  for (const std::string& set : state_->overridden) {
+    if (key == set || key.starts_with(set + ".")) place = "--set";
+  }
+  throw BadInput(fmt::format("{}: {} {}", place, key, problem));
+}
+
+void Document::check_range(std::string_view key, double value, const NumberRange& range,
+                           std::string_view place) const {
+  const auto refuse_value = [&](const std::string& wanted) {
+    refuse(key, fmt::format("has the value {}{}. Give {}", value, place, wanted));
+  };
+  if (!std::isfinite(value)) refuse_value("a finite number");
+  if (range.integer && value != std::floor(value)) refuse_value("a whole number");
+  if (value < range.lowest) refuse_value(fmt::format("at least {}", range.lowest));
+  if (value > range.highest) refuse_value(fmt::format("at most {}", range.highest));
+}
+
+double Document::number(std::string_view key, const NumberRange& range) {
+  const toml::node& node = state_->take(*this, key);
+  if (!node.is_number()) refuse(key, "must be a number. Write it without quotes, as in 2 or 0.5");
+  check_range(key, number_of(node), range);
+  return number_of(node);
+}
+
+bool Document::flag(std::string_view key) {
+  const toml::node& node = state_->take(*this, key);
+  if (!node.is_boolean()) refuse(key, "must be true or false, without quotes");
+  return node.ref<bool>();
+}
+
+std::string Document::text(std::string_view key) {
+  const toml::node& node = state_->take(*this, key);
+  if (!node.is_string()) refuse(key, "must be text. Write it in quotes");
+  return node.ref<std::string>();
+}
+
+std::size_t Document::choice(std::string_view key, const std::vector<std::string_view>& choices) {
+  const std::string given = kind(key) == ValueKind::text ? text(key) : "";
+  const auto found = std::find(choices.begin(), choices.end(), given);
+  if (found == choices.end()) {
+    refuse(key, fmt::format("must be one of \"{}\"{}", fmt::join(choices, "\", \""),
+                            given.empty() ? "" : ", not \"" + given + "\""));
+  }
+  return static_cast<std::size_t>(found - choices.begin());
+}
+
+NumberTable Document::file(std::string_view key) {
+  if (kind(key) != ValueKind::text) refuse(key, "must be the name of a CSV or NPY file, in quotes");
+  const std::filesystem::path path =
+      std::filesystem::absolute(state_->path.parent_path() / text(key));
+  std::string bytes;
+  NumberTable table;
+  try {
+    bytes = read_file(path);
+  } catch (const BadInput& error) {
+    refuse(key, fmt::format("names a file, relative to the config: {}", error.what()));
+  }
+  try {
+    table = parse_table(bytes);
+  } catch (const BadInput& error) {
+    refuse(key, fmt::format("names {}: {}", path.string(), error.what()));
+  }
+  for (const double value : table.values) check_range(key, value, {});
+  state_->inputs.push_back({path, sha256_hex(bytes)});
+  state_->root.at_path(key).ref<std::string>() = path.string();
+  return table;
+}
+
+NumberTable Document::rows(std::string_view key) {
+  NumberTable table;
+  const auto add_row = [&](const toml::array* row) {
+    if (row == nullptr) refuse(key, "must be a list of numbers, a list of such lists, or a file");
+    if (row->empty()) refuse(key, "is empty. Give at least one value");
+    if (table.columns != 0 && row->size() != table.columns) {
+      refuse(key, fmt::format("has {} values in row {} and {} in the first. Make them equally long",
+                              row->size(), table.rows() + 1, table.columns));
+    }
+    table.columns = row->size();
+    for (const toml::node& element : *row) {
+      if (!element.is_number()) refuse(key, "has an element that is no number. Give only numbers");
+      check_range(key, table.values.emplace_back(number_of(element)), {});
+    }
+  };
+
+  if (kind(key) == ValueKind::text) {
+    table = file(key);
+  } else if (const toml::array* list = state_->take(*this, key).as_array();
+             list != nullptr && !list->empty() && list->front().is_array()) {
+    for (const toml::node& row : *list) add_row(row.as_array());
+  } else {
+    add_row(list);
+  }
+  if (table.columns == 1) table.columns = table.values.size();
+  return table;
+}
+
+std::vector<double> Document::list(std::string_view key) {
+  NumberTable table = rows(key);
+  if (table.rows() > 1) {
+    refuse(key, fmt::format("has {} rows of {} values. Give a single row or column", table.rows(),
+                            table.columns));
+  }
+  return std::move(table.values);
+}
+
+void Document::set_default(std::string_view key, const Default& value) {
+  if (has(key)) return;
+  const auto place = make_way(state_->root, key);
+  std::visit([&](const auto& chosen) { place.first->insert(place.second, chosen); }, value);
+}
+
+void Document::allow_only(std::string_view key, const std::vector<std::string>& known) const {
+  const toml::node* node = state_->find(key);
+  if (node == nullptr) return;
+  if (!node->is_table())
+    refuse(key, fmt::format("must be a section. Write [{}] above its keys", key));
+  for (const auto& entry : *node->as_table()) {
+    const std::string full = joined(key, entry.first.str());
+    if (entry.first.str().find('.') != std::string_view::npos) {
+      refuse(full, "is one quoted name. Remove the quotes around it");
+    }
+    if (std::find(known.begin(), known.end(), full) == known.end()) {
+      refuse(full, fmt::format("is not a known key. The nearest is {}", nearest_key(full, known)));
+    }
+  }
+}
+
+void Document::refuse_unused(const std::string& situation) const {
+  for (const auto& section : state_->root) {
+    if (!section.second.is_table()) continue;
+    for (const auto& entry : *section.second.as_table()) {
+      const std::string key = joined(section.first.str(), entry.first.str());
+      if (state_->used.contains(key)) continue;
+      std::vector<std::string> in_use(state_->used.begin(), state_->used.end());
+      std::erase_if(in_use,
+                    [](auto& used) { return std::count(used.begin(), used.end(), '.') != 1; });
+      refuse(key, fmt::format("has no effect {}. Remove it; the nearest key that applies is {}",
+                              situation, nearest_key(key, in_use)));
+    }
+  }
+}
+
+std::string Document::to_toml() const {
+  std::ostringstream text;
+  text << toml::toml_formatter(state_->root, toml::format_flags::allow_unicode_strings) << '\n';
+  return text.str();
+}
+
+const std::vector<InputFile>& Document::inputs() const { return state_->inputs; }
+
+}  // namespace ringsweep

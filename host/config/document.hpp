@@ -1,0 +1,59 @@
+// A configuration file with its overrides. It notes which keys are asked for, and takes in defaults
+// and full paths as they are found, so that in the end it is the resolved configuration.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "host/config/sweep_config.hpp"
+
+namespace ringsweep {
+
+enum class ValueKind : std::uint8_t { absent, number, text, flag, list, table, other };
+
+// Keys are dotted paths. Every member throws BadInput with the key and its line.
+class Document {
+ public:
+  Document(const std::filesystem::path& path, const std::vector<std::string>& overrides);
+  ~Document();
+
+  // Looks without counting as a use.
+  [[nodiscard]] ValueKind kind(std::string_view key) const;
+  [[nodiscard]] bool has(std::string_view key) const { return kind(key) != ValueKind::absent; }
+
+  double number(std::string_view key, const NumberRange& range);
+  bool flag(std::string_view key);
+  std::string text(std::string_view key);
+  // The index of the key's text among `choices`.
+  std::size_t choice(std::string_view key, const std::vector<std::string_view>& choices);
+  // A list, a list of lists, or the table in a file. A single column is returned as a single row.
+  NumberTable rows(std::string_view key);
+  std::vector<double> list(std::string_view key);
+  NumberTable file(std::string_view key);
+
+  using Default = std::variant<bool, std::int64_t, double, std::string>;
+  void set_default(std::string_view key, const Default& value);
+
+  // Refuses any key directly inside the table `key` ("" for the top) that is not among `known`.
+  void allow_only(std::string_view key, const std::vector<std::string>& known) const;
+  // Refuses any key of a section that nothing has asked for.
+  void refuse_unused(const std::string& situation) const;
+  [[noreturn]] void refuse(std::string_view key, const std::string& problem) const;
+  // `place` says which of the key's values this is.
+  void check_range(std::string_view key, double value, const NumberRange& range,
+                   std::string_view place = {}) const;
+
+  [[nodiscard]] std::string to_toml() const;
+  [[nodiscard]] const std::vector<InputFile>& inputs() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ringsweep

@@ -1,0 +1,81 @@
+// The numbers of a configuration that can be axes or columns of a table.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "ringsweep/work.hpp"
+
+namespace ringsweep {
+
+// In the order of a result's dimensions.
+enum class Parameter : std::uint8_t {
+  size,
+  pattern_seed,
+  pattern_scale,
+  pattern_fill,
+  omega,
+  kappa,
+  tau,
+  delay_spread,
+  branch,
+  seed,
+  site,
+  frequency,
+  amplitude,
+  step,
+  crossing_phase,
+  threshold,
+  time,
+};
+
+// Far inside a double's range, so that products of a few numbers cannot overflow.
+inline constexpr double kLargestNumber = 1e50;
+inline constexpr double kLargestExactInteger = 0x1p53 - 1;
+
+struct NumberRange {
+  double lowest = -kLargestNumber;
+  double highest = kLargestNumber;
+  bool integer = false;
+};
+
+struct ParameterSpec {
+  std::string_view key;
+  std::string_view axis;
+  std::string_view description;
+  NumberRange range;
+};
+
+inline constexpr NumberRange kNotNegative{0};
+inline constexpr NumberRange kSeeds{0, kLargestExactInteger, true};
+inline constexpr NumberRange kSites{0, kMaxRingSize - 1, true};
+
+inline constexpr std::array<ParameterSpec, 17> kParameters{{
+    {"model.size", "size", "number of oscillators N", {kMinRingSize, kMaxRingSize, true}},
+    {"model.pattern.seed", "pattern_seed", "seed of the random patterns", kSeeds},
+    {"model.pattern.scale", "pattern_scale", "range of the random patterns", kNotNegative},
+    {"model.pattern.fill", "pattern_fill", "pattern after its first values", {}},
+    {"model.omega", "omega", "natural frequency ω", {}},
+    {"model.kappa", "kappa", "coupling strength κ", kNotNegative},
+    {"model.tau", "tau", "mean delay τ", {}},
+    {"model.delay_spread", "delay_spread", "largest random change of a delay", kNotNegative},
+    {"model.branch", "branch", "branch l of the reference state", {-1e9, 1e9, true}},
+    {"start.seed", "seed", "seed of the random starts", kSeeds},
+    {"start.site", "site", "perturbed oscillator", kSites},
+    {"start.frequency", "start_frequency", "frequency of the history", {}},
+    {"start.amplitude", "amplitude", "size of the perturbation", {}},
+    {"solver.step", "step", "largest step", {1 / kLargestNumber}},
+    {"output.crossing_phase", "crossing_phase", "phase whose crossings are kept", {}},
+    {"task.threshold", "threshold", "mismatch below which a query is accepted", kNotNegative},
+    {"solver.time", "time", "time T", kNotNegative},
+}};
+
+inline constexpr const ParameterSpec& spec_of(Parameter parameter) {
+  return kParameters[static_cast<std::size_t>(parameter)];
+}
+
+static_assert(spec_of(Parameter::time).key == kParameters.back().key);
+
+}  // namespace ringsweep

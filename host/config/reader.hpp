@@ -1,0 +1,50 @@
+// What the readers of the sections share while they fill in a SweepConfig.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "host/config/document.hpp"
+
+namespace ringsweep {
+
+class ConfigReader {
+ public:
+  ConfigReader(Document& document, SweepConfig& config) : document_(document), config_(config) {}
+
+  Document& document() { return document_; }
+  SweepConfig& config() { return config_; }
+
+  // model.table, which must be read before any parameter.
+  void read_table();
+
+  // Whether the document or the table has it.
+  [[nodiscard]] bool is_given(Parameter parameter) const;
+  void read(Parameter parameter);
+  void read_or(Parameter parameter, double fallback);
+  void read_if_given(Parameter parameter);
+
+  // Holds the ring to the size of a list, or checks that it already has that size.
+  void imply_size(const std::string& key, std::size_t size);
+  [[nodiscard]] std::size_t smallest_size() const;
+
+  // Puts the axes in order and numbers the cells.
+  void lay_out_axes();
+  void refuse_unused_columns(const std::string& situation) const;
+
+  // The length of the axis `pattern`; 0 if there is none.
+  std::size_t pattern_count = 0;
+
+ private:
+  Document& document_;
+  SweepConfig& config_;
+  std::map<Parameter, std::vector<double>> unread_columns_;
+  std::size_t table_rows_ = 0;
+  std::string size_key_ = "model.size";
+};
+
+void read_model(ConfigReader& reader);
+void read_start(ConfigReader& reader);
+
+}  // namespace ringsweep

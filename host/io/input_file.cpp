@@ -1,0 +1,36 @@
+#include "host/io/input_file.hpp"
+
+#include <fmt/format.h>
+#include <openssl/sha.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+#include <system_error>
+
+#include "ringsweep/errors.hpp"
+
+namespace ringsweep {
+
+std::string read_file(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) {
+    throw BadInput(fmt::format("cannot read {}: {}. Check the name and its folder", path.string(),
+                               std::generic_category().message(errno)));
+  }
+  if (std::filesystem::is_directory(path)) {
+    throw BadInput(fmt::format("{} is a folder. Name a file", path.string()));
+  }
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+std::string sha256_hex(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+}  // namespace ringsweep

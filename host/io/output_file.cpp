@@ -1,0 +1,134 @@
+#include "host/io/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <random>
+#include <system_error>
+
+#include "ringsweep/errors.hpp"
+#include "ringsweep/text.hpp"
+
+namespace ringsweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<const char*> unfinished_file{nullptr};
+
+void remove_and_stop(int signal) {
+  if (const char* path = unfinished_file.load()) unlink(path);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void remove_on_signals(const char* path) {
+  unfinished_file = path;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXCPU}) {
+    // A signal that nohup or a shell has silenced stays silent.
+    if (std::signal(signal, remove_and_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  std::signal(SIGXFSZ, SIG_IGN);  // the write then fails, and says why
+}
+
+std::string system_reason() { return std::generic_category().message(errno); }
+
+// Through links, so that the file they point to is what gets replaced.
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  if (error) {
+    throw BadInput(fmt::format("-o: cannot use \"{}\": {}. Choose another name", path.string(),
+                               error.message()));
+  }
+  return target;
+}
+
+bool sync_to_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool synced = descriptor >= 0 && fsync(descriptor) == 0;
+  return (descriptor < 0 || close(descriptor) == 0) && synced;
+}
+
+// A link fails if the name is taken, on network file systems too; a rename would replace it.
+bool rename_unless_taken(const fs::path& from, const fs::path& to) {
+  if (link(from.c_str(), to.c_str()) == 0) return unlink(from.c_str()) == 0;
+  const bool has_no_links = errno == EPERM || errno == ENOTSUP || errno == ENOSYS;
+  return has_no_links && access(to.c_str(), F_OK) != 0 && rename(from.c_str(), to.c_str()) == 0;
+}
+
+}  // namespace
+
+void check_output(const OutputRequest& request) {
+  const fs::path path = resolved(request.path);
+  const std::string name = request.path.string();
+  std::error_code error;
+  if (!path.has_filename() || (fs::exists(path, error) && !fs::is_regular_file(path, error))) {
+    throw BadInput(
+        fmt::format("-o: {} is a folder or a device. Name a file, such as out.h5", name));
+  }
+  for (const fs::path& input : request.inputs) {
+    if (fs::equivalent(path, input, error)) {
+      throw BadInput(fmt::format("-o: {} is an input of this sweep. Choose another name", name));
+    }
+  }
+  if (fs::exists(fs::symlink_status(path, error)) && !request.overwrite) {
+    throw BadInput(
+        fmt::format("-o: {} exists. Choose another name, or add --overwrite to replace it", name));
+  }
+  const fs::path folder = path.parent_path();
+  if (access((folder / ".").c_str(), W_OK | X_OK) != 0) {
+    throw BadInput(fmt::format("-o: cannot write in {}: {}. Create the folder or choose another",
+                               folder.string(), system_reason()));
+  }
+  const fs::space_info space = fs::space(folder, error);
+  if (space.capacity > 0 && request.bytes > static_cast<double>(space.available)) {
+    throw BadInput(fmt::format(
+        "-o: the result needs about {}, and {} has {} free. Set output.instances = false, ask for "
+        "fewer start.samples or axis values, or write to a larger disk",
+        bytes_text(request.bytes), folder.string(),
+        bytes_text(static_cast<double>(space.available))));
+  }
+}
+
+OutputFile::OutputFile(const OutputRequest& request)
+    : final_(resolved(request.path)),
+      private_(fmt::format("{}.unfinished-{:08x}", final_.string(), std::random_device()())),
+      overwrite_(request.overwrite) {
+  check_output(request);
+  constexpr mode_t kAsUmaskAllows = 0666;
+  const int descriptor =
+      open(private_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kAsUmaskAllows);
+  if (descriptor < 0) {
+    throw BadInput(fmt::format("-o: cannot create a file in {}: {}. Choose another folder or name",
+                               final_.parent_path().string(), system_reason()));
+  }
+  close(descriptor);
+  remove_on_signals(private_.c_str());
+}
+
+OutputFile::~OutputFile() {
+  unfinished_file = nullptr;
+  if (!keep_) unlink(private_.c_str());
+}
+
+void OutputFile::publish() {
+  if (!sync_to_disk(private_)) {
+    throw RunFailure(fmt::format("cannot write {}: {}", final_.string(), system_reason()));
+  }
+  keep_ = true;
+  unfinished_file = nullptr;
+  const bool named = overwrite_ ? rename(private_.c_str(), final_.c_str()) == 0
+                                : rename_unless_taken(private_, final_);
+  if (!named) {
+    throw RunFailure(fmt::format("cannot name the result {}: {}. It is complete, and kept as {}",
+                                 final_.string(), system_reason(), private_.string()));
+  }
+  sync_to_disk(final_.parent_path());  // some file systems cannot sync a folder; the file is safe
+}
+
+}  // namespace ringsweep

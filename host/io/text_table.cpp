@@ -1,0 +1,180 @@
+// Finds the table in a text file: its separator, its header, and the titles and comments around it.
+// Where a file has two readings, it is refused rather than guessed at.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "host/io/delimited.hpp"
+#include "host/io/table.hpp"
+#include "ringsweep/errors.hpp"
+
+namespace ringsweep {
+namespace {
+
+using Fields = std::vector<std::string>;
+using Lines = std::span<const TextLine>;
+
+// No separator at all: a single column, which may have decimal commas.
+constexpr char kOneColumn = '\x1F';
+
+[[noreturn]] void refuse(const TextLine& line, const std::string& problem) {
+  throw BadInput(fmt::format("line {}: {}", line.number, problem));
+}
+
+bool contains(std::string_view text, std::string_view any_of) {
+  return text.find_first_of(any_of) != std::string_view::npos;
+}
+
+// A gap or an error in a spreadsheet or R, which must not pass for a comment or a header.
+bool is_missing_value(std::string_view text) {
+  const std::string_view field = text.substr(0, text.find_first_of(",;\t |"));
+  return field == "NA" || field == "N/A" || field == "#N/A" ||
+         (field.starts_with('#') && (field.ends_with('!') || field.ends_with('?')));
+}
+
+bool is_comment(const TextLine& line) {
+  return contains(line.text.substr(0, 1), "#%") && !is_missing_value(line.text);
+}
+
+// Loose on purpose: a mistyped number must be reported, not skipped as a title.
+bool starts_like_number(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("\" \t,;|"), text.size()));
+  return contains(text.substr(0, 1), "0123456789+-.") || text.starts_with("\u2212") ||
+         is_missing_value(text) ||
+         parse_number(std::string(text.substr(0, text.find_first_of("\" \t,;|")))).has_value();
+}
+
+// "2,5" is one number in much of the world and two in the rest.
+char comma_or_one_column(Lines rows, const TextLine* above) {
+  bool all_have_comma = true;
+  for (const TextLine& row : rows) {
+    const auto commas = std::count(row.text.begin(), row.text.end(), ',');
+    if (commas > 1 || contains(row.text, ". \"")) return ',';
+    all_have_comma = all_have_comma && commas == 1;
+  }
+  if (above != nullptr && !is_comment(*above)) return contains(above->text, ",") ? ',' : kOneColumn;
+  if (rows.size() == 1 || (above != nullptr && contains(above->text, ","))) return ',';
+  refuse(*std::find_if(rows.begin(), rows.end(), [](auto& row) { return contains(row.text, ","); }),
+         fmt::format("the comma could be a decimal mark, or part two columns{}. Write the numbers "
+                     "with points, as in 2.5 or 2.0,5.0, or add a header",
+                     all_have_comma ? "" : " of which some rows lack one"));
+}
+
+char find_separator(Lines rows, const TextLine* above) {
+  for (const char separator : {';', '\t', '|', ','}) {
+    const bool used = std::any_of(rows.begin(), rows.end(), [&](const TextLine& row) {
+      return row.text.find(separator) != std::string_view::npos;
+    });
+    if (used) return separator == ',' ? comma_or_one_column(rows, above) : separator;
+  }
+  return ' ';
+}
+
+// 0, 1, 2 ...: the names that pandas gives to columns that have none.
+bool counts_from_zero(std::span<const std::string> fields) {
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (fields[i] != std::to_string(i)) return false;
+  }
+  return !fields.empty();
+}
+
+void refuse_if_possibly_header(Lines rows, char separator) {
+  const Fields first = split_fields(rows.front().text, separator);
+  if (rows.size() < 2 || !counts_from_zero(first)) return;
+  const bool rest_have_points =
+      std::all_of(rows.begin() + 1, rows.end(), [](auto& row) { return contains(row.text, "."); });
+  if (first.size() > 2 || rest_have_points) {
+    refuse(rows.front(),
+           "this could be data, or the column names that pandas writes. Save with header=False, or "
+           "write 0.0 for the first 0 if it is data");
+  }
+}
+
+// The line above the numbers, if it names as many columns as they have.
+Fields find_header(const TextLine* above, char separator, std::size_t columns) {
+  if (above == nullptr) return {};
+  std::string_view text = above->text;
+  if (is_comment(*above)) text.remove_prefix(1);  // as numpy.savetxt writes it
+  Fields header = split_fields(text, separator);
+  if (header.size() != columns) return {};
+  const bool named_by_pandas =
+      header.front().empty() && counts_from_zero(std::span(header).subspan(1));
+  const auto is_number = [](const std::string& field) { return parse_number(field).has_value(); };
+  if (named_by_pandas || std::none_of(header.begin(), header.end(), is_number)) return header;
+  if (is_comment(*above)) return {};
+  refuse(*above, "this mixes words and numbers. Give only numbers, or only names in a header");
+}
+
+class RowReader {
+ public:
+  RowReader(NumberTable& table, std::size_t skipped) : table_(table), skipped_(skipped) {}
+
+  void read(const TextLine& line, const Fields& fields) {
+    if (fields.size() != table_.columns + skipped_) {
+      refuse(line, fmt::format("{} values, but the first row has {}. Make the rows equally long",
+                               fields.size(), table_.columns + skipped_));
+    }
+    for (std::size_t column = skipped_; column < fields.size(); ++column) {
+      const std::string& field = fields[column];
+      const std::optional<double> value = parse_number(field);
+      if (!value || !std::isfinite(*value)) {
+        refuse(line,
+               fmt::format("\"{}\" in column {} is not a finite number. Write it as in 1234.5",
+                           field, column + 1));
+      }
+      points_ = points_ || contains(field, ".");
+      commas_ = commas_ || contains(field, ",");
+      if (points_ && commas_) {
+        refuse(line, fmt::format("\"{}\": the numbers have both points and commas, so one may mark "
+                                 "thousands. Use one decimal mark and no grouping",
+                                 field));
+      }
+      table_.values.push_back(*value);
+    }
+  }
+
+ private:
+  NumberTable& table_;
+  std::size_t skipped_;
+  bool points_ = false;
+  bool commas_ = false;
+};
+
+}  // namespace
+
+NumberTable parse_text_table(std::string_view text) {
+  const std::vector<TextLine> lines = content_lines(text);
+  auto first = std::find_if(lines.begin(), lines.end(), [](const TextLine& line) {
+    return !is_comment(line) && starts_like_number(line.text);
+  });
+  if (first == lines.end()) throw BadInput("the file has no numbers. Give at least one row");
+  // pandas' default header, ",0,1,2", starts like a number.
+  if (contains(first->text.substr(0, 1), ",;\t") && first + 1 != lines.end() &&
+      counts_from_zero(split_fields(first->text.substr(1), first->text.front()))) {
+    ++first;
+  }
+  const TextLine* above = first == lines.begin() ? nullptr : &*(first - 1);
+  std::vector<TextLine> rows(first, lines.end());
+  std::erase_if(rows, is_comment);
+  if (rows.empty()) throw BadInput("the file has no numbers. Give at least one row");
+
+  const char separator = find_separator(rows, above);
+  NumberTable table;
+  table.columns = split_fields(rows.front().text, separator).size();
+  if (table.columns == 0) refuse(rows.front(), "this is not a row of numbers. Remove it");
+  table.header = find_header(above, separator, table.columns);
+  if (table.header.empty()) refuse_if_possibly_header(rows, separator);
+
+  // pandas and R put an unnamed column of row numbers first.
+  const std::size_t skipped = table.columns > 1 && !table.header.empty() && table.header[0].empty();
+  if (skipped != 0) table.header.erase(table.header.begin());
+  table.columns -= skipped;
+
+  RowReader reader(table, skipped);
+  for (const TextLine& row : rows) reader.read(row, split_fields(row.text, separator));
+  return table;
+}
+
+}  // namespace ringsweep

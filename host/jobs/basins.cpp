@@ -1,0 +1,156 @@
+// The job `basins`: which attractor each start reaches.
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "host/jobs/jobs.hpp"
+#include "host/jobs/layout.hpp"
+#include "host/jobs/state_counts.hpp"
+
+namespace ringsweep {
+namespace {
+
+enum Status : std::int8_t { kSettled = 0, kUndecided = 1, kInvalid = 2 };
+
+class BasinsJob : public Job {
+ public:
+  BasinsJob(const SweepConfig& config, const Survey& survey)
+      : config_(config),
+        survey_(survey),
+        layout_(config, survey),
+        newly_settled_(config.time_count() + 1) {}
+
+  [[nodiscard]] double file_bytes() const override {
+    const auto cells = static_cast<double>(config_.cell_count * config_.time_count());
+    const auto samples = static_cast<double>(config_.start.samples);
+    const double states =
+        std::min(survey_.highest_winding - survey_.lowest_winding + 1, cells * samples);
+    // What a cell reaches takes its full size. The rest compresses, apart from its frequency.
+    const double reached = std::min({states, samples, 2 * std::sqrt(survey_.largest_size)});
+    const double per_cell = 24 + (reports_recovery() ? 24 : 0) + 20 * reached + 5 * states;
+    const double per_instance = config_.output.instances ? 5 + layout_.real_bytes() : 0;
+    return layout_.file_bytes() + cells * (per_cell + samples * per_instance);
+  }
+
+  void begin(ResultWriter& writer, const std::filesystem::path& scratch) override {
+    layout_.begin(writer);
+    states_.emplace(scratch);
+    const Dimensions& cells = layout_.cell_axes();
+    time_limit_ =
+        &writer.add_variable({"time_limit", Storage::float64, cells, "limit for settling"});
+    undecided_ =
+        &writer.add_variable({"undecided", Storage::int64, cells, "samples that did not settle"});
+    undecided_example_ = &writer.add_variable(
+        {"undecided_example", Storage::int64, cells, "first sample that did not settle"});
+    if (reports_recovery()) {
+      recovered_.emplace(writer,
+                         VariableSpec{"recovered", Storage::float64, cells,
+                                      "share of all samples that reach the reference state"});
+    }
+    if (!config_.output.instances) return;
+    const Dimensions instances = cells + layout_.start_axes();
+    winding_ = &writer.add_variable({"winding", Storage::int32, instances, "winding number W"});
+    status_ = &writer.add_variable(
+        {"status", Storage::int8, instances, "0 settled, 1 undecided, 2 invalid"});
+    settle_time_ =
+        &writer.add_variable({"settle_time", layout_.real(), instances, "time of settling"});
+  }
+
+  void record(const PieceResults& part) override {
+    if (config_.output.instances) record_instances(part);
+    if (part.group != nullptr) add_tallies(part);
+    if (layout_.ends_cell(part.piece)) finish_cell(part.piece.plan);
+  }
+
+  void finish(ResultWriter& writer) override {
+    states_->write(writer, layout_.cell_axes(), config_.start.samples);
+  }
+
+ private:
+  [[nodiscard]] bool reports_recovery() const { return config_.branch != BranchChoice::unused; }
+
+  void record_instances(const PieceResults& part) {
+    for (std::size_t point = 0; point < config_.time_count(); ++point) {
+      for (Variable* variable : {winding_, status_, settle_time_}) {
+        variable->seek(layout_.first_instance(part.piece, point));
+      }
+      // Compared in the run's precision, as the back end does for its tallies.
+      const double time = layout_.time_at(part.piece.plan, point);
+      const double limit =
+          config_.precision == Precision::float32 ? static_cast<float>(time) : time;
+      for (std::uint32_t i = 0; i < part.piece.count; ++i) {
+        const Outcome outcome =
+            part.group == nullptr ? Outcome{} : part.results.outcomes[part.group->first_ring + i];
+        const bool settled = outcome.winding != kNoWinding && outcome.settle_time <= limit;
+        const Status unsettled = part.group == nullptr ? kInvalid : kUndecided;
+        winding_->push(settled ? outcome.winding : kNoWinding);
+        status_->push(settled ? kSettled : unsettled);
+        settle_time_->push(settled ? outcome.settle_time : kNaN);
+      }
+    }
+  }
+
+  void add_tallies(const PieceResults& part) {
+    const std::vector<Tally>& tallies = part.results.tallies;
+    auto tally = std::partition_point(tallies.begin(), tallies.end(),
+                                      [&](const Tally& t) { return t.group < part.group_index; });
+    for (; tally != tallies.end() && tally->group == part.group_index; ++tally) {
+      newly_settled_[tally->time_index][tally->winding].add(
+          {tally->count, static_cast<std::int64_t>(part.piece.first_sample + tally->first)});
+    }
+  }
+
+  void finish_cell(const CellPlan& plan) {
+    const std::size_t times = config_.time_count();
+    // Undecided at a time are those that settle later, or never.
+    std::vector<SampleCount> undecided(times + 1);
+    for (std::size_t rank = times; rank-- > 0;) {
+      undecided[rank] = undecided[rank + 1];
+      for (const auto& state : newly_settled_[rank + 1]) undecided[rank].add(state.second);
+    }
+    std::vector<CountsByWinding>& settled = newly_settled_;
+    for (std::size_t rank = 1; rank < times; ++rank) {
+      for (const auto& [winding, samples] : settled[rank - 1]) settled[rank][winding].add(samples);
+    }
+
+    layout_.finish_cell(plan);
+    for (std::size_t point = 0; point < times; ++point) {
+      const std::uint32_t rank = layout_.time_ranks()[point];
+      states_->add_cell(plan, settled[rank], rank + 1 == times);
+      time_limit_->push(plan.valid() ? layout_.time_at(plan, point) : kNaN);
+      undecided_->push(undecided[rank].count);
+      undecided_example_->push(undecided[rank].example);
+      if (recovered_) recovered_->push(recovery(plan, settled[rank]));
+    }
+    for (CountsByWinding& counts : newly_settled_) counts.clear();
+  }
+
+  [[nodiscard]] Share recovery(const CellPlan& plan, const CountsByWinding& counts) const {
+    if (!plan.reference) return {};
+    const auto found = counts.find(static_cast<std::int32_t>(plan.reference->branch * plan.size));
+    return wilson_share(found == counts.end() ? 0 : found->second.count, config_.start.samples);
+  }
+
+  const SweepConfig& config_;
+  const Survey& survey_;
+  ResultLayout layout_;
+  // Of the current cell, by the first time by which they had settled; last, those that never did.
+  std::vector<CountsByWinding> newly_settled_;
+  std::optional<StateCounts> states_;
+
+  std::optional<ShareVariables> recovered_;
+  Variable* time_limit_ = nullptr;
+  Variable* undecided_ = nullptr;
+  Variable* undecided_example_ = nullptr;
+  Variable* winding_ = nullptr;
+  Variable* status_ = nullptr;
+  Variable* settle_time_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> make_basins_job(const SweepConfig& config, const Survey& survey) {
+  return std::make_unique<BasinsJob>(config, survey);
+}
+
+}  // namespace ringsweep

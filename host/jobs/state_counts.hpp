@@ -1,0 +1,42 @@
+// The variables of a basin sweep over the dimension `state`. Which states exist is known only at
+// the end, so the counts wait on disk until then.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+
+#include "host/io/spool.hpp"
+#include "host/jobs/layout.hpp"
+
+namespace ringsweep {
+
+struct SampleCount {
+  static constexpr std::int64_t kNoExample = -1;
+
+  std::uint64_t count = 0;
+  std::int64_t example = kNoExample;  // the first sample
+
+  void add(const SampleCount& other) {
+    if (other.count > 0 && (count == 0 || other.example < example)) example = other.example;
+    count += other.count;
+  }
+};
+
+using CountsByWinding = std::map<std::int32_t, SampleCount>;
+
+class StateCounts {
+ public:
+  explicit StateCounts(const std::filesystem::path& scratch) : spool_(scratch) {}
+
+  // For each cell in order. Only cells at the longest time count towards the totals.
+  void add_cell(const CellPlan& plan, const CountsByWinding& counts, bool longest_time);
+  void write(ResultWriter& writer, const Dimensions& cell_axes, std::uint64_t samples);
+
+ private:
+  Spool spool_;
+  std::uint64_t cells_ = 0;
+  std::map<std::int32_t, std::uint64_t> totals_;
+};
+
+}  // namespace ringsweep

@@ -1,0 +1,239 @@
+#include "host/sweep/audit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "host/sweep/discrepancy.hpp"
+#include "host/sweep/pipeline.hpp"
+#include "ringsweep/errors.hpp"
+#include "ringsweep/numerics/start.hpp"
+
+namespace ringsweep {
+namespace {
+
+constexpr std::uint64_t kMostAudited = 256;
+constexpr std::size_t kRingsPerTask = 16;
+constexpr std::size_t kMostEarlierTimes = 3;
+// Four nudges clear nearly every honest difference. The rest are tried before failing a run, since
+// random signs can miss the one direction in which a ring is sensitive.
+constexpr std::uint32_t kNudgesAtOnce = 4;
+constexpr std::uint32_t kMostNudges = 32;
+
+std::string ring_name(const SweepConfig& config, std::uint64_t cell, std::uint64_t sample) {
+  const std::string coordinates = cell_coordinates(config, cell);
+  return fmt::format("sample {}{}", sample, coordinates.empty() ? "" : " at " + coordinates);
+}
+
+std::vector<Trace> traces_of(const Work& work, const Results& results) {
+  const std::size_t times = work.outcomes_per_ring();
+  const std::size_t phases = results.phases.size() / work.groups.size();
+  std::vector<Trace> traces;
+  for (std::size_t ring = 0; ring < work.groups.size(); ++ring) {
+    const Outcome* outcomes = results.outcomes.data() + ring * times;
+    const double* first = results.phases.data() + ring * phases;
+    traces.push_back({{outcomes, outcomes + times}, {first, first + phases}});
+  }
+  return traces;
+}
+
+struct Verdict {
+  Outcome outcome;
+  double error;
+};
+
+// The sweep's back end, shared by the auditors: its runs are the short ones.
+struct Subject {
+  const Backend& backend;
+  std::unique_ptr<Worker> worker;
+  std::mutex mutex;
+};
+
+class Auditor {
+ public:
+  Auditor(const SweepConfig& config, Subject& subject, const Backend& fine)
+      : config_(config), planner_(config), subject_(subject), fine_(fine.make_worker()) {
+    // A few of the times stand for all: asking for more would not change the integration.
+    const std::size_t earlier = config.task == Task::evolve ? config.time_count() - 1 : 0;
+    const std::size_t chosen = std::min(earlier, kMostEarlierTimes);
+    for (std::size_t i = 0; i < chosen; ++i) {
+      times_.push_back(config.ascending_times[i * earlier / chosen]);
+    }
+  }
+
+  std::vector<Verdict> audit(const Batch& rings) {
+    std::vector<Trace> coarse;
+    {
+      const Work work = work_for(rings);
+      const std::scoped_lock lock(subject_.mutex);
+      coarse = traces_of(work, subject_.worker->run(work));
+    }
+    const std::vector<Trace> fine = run_fine(rings, 0);
+
+    std::vector<Verdict> verdicts;
+    for (std::size_t i = 0; i < rings.size(); ++i) {
+      const double error = discrepancy(config_.task, rings[i].plan.cell, coarse[i], fine[i]);
+      if (error > kAuditTolerance && !is_sensitive(rings[i], fine[i], error)) fail(rings[i], error);
+      verdicts.push_back({coarse[i].outcomes.back(), error});
+    }
+    return verdicts;
+  }
+
+ private:
+  Work work_for(const Batch& rings) {
+    Work work = empty_work(config_, 0);
+    work.earlier_times = times_;
+    work.keep_outcomes = true;
+    work.keep_phases = config_.task == Task::evolve;
+    for (const Piece& ring : rings) add_group(config_, planner_, ring, work);
+    return work;
+  }
+
+  // Unless `first_nudge` is 0, the rings take consecutive nudges.
+  std::vector<Trace> run_fine(const Batch& rings, std::uint32_t first_nudge) {
+    Work work = work_for(rings);
+    work.precision = Precision::float64;
+    for (std::uint32_t i = 0; i < rings.size(); ++i) {
+      work.groups[i].cell = audited_cell(rings[i].plan);
+      work.groups[i].nudge = first_nudge == 0 ? 0 : first_nudge + i;
+    }
+    return traces_of(work, fine_->run(work));
+  }
+
+  bool is_sensitive(const Piece& ring, const Trace& fine, double error) {
+    // Past half a radian a ring has gone another way, and by how much is chance.
+    constexpr double kAnotherWay = 0.5;
+    for (std::uint32_t nudge = 1; nudge <= kMostNudges; nudge += kNudgesAtOnce) {
+      for (const Trace& nudged : run_fine(Batch(kNudgesAtOnce, ring), nudge)) {
+        if (discrepancy(config_.task, ring.plan.cell, nudged, fine) >=
+            std::min(error, kAnotherWay)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  [[noreturn]] void fail(const Piece& ring, double error) const {
+    const CellPlan& plan = ring.plan;
+    throw RunFailure(fmt::format(
+        "the audit failed, and nothing was written: {} differs {} between step {:g} and double "
+        "precision at step {:g}, and nudging its start does not explain that. Set solver.step to "
+        "{:g} or less{}{}",
+        ring_name(config_, plan.index, ring.first_sample),
+        error == kOtherLabel ? "in its winding number" : fmt::format("by {:.2g} rad", error),
+        plan.cell.step, plan.audit_step, std::min(plan.cell.step / 2, 4 * plan.audit_step),
+        config_.precision == Precision::float32 ? ", or solver.precision = \"double\"" : "",
+        subject_.backend.name() == "cpu" ? "" : ". If --backend cpu passes, the GPU is at fault"));
+  }
+
+  const SweepConfig& config_;
+  CellPlanner planner_;
+  Subject& subject_;
+  std::unique_ptr<Worker> fine_;
+  std::vector<double> times_;
+};
+
+bool comes_before(const AuditedRing& ring, const std::pair<std::uint64_t, std::uint64_t>& place) {
+  return std::pair(ring.cell, ring.sample) < place;
+}
+
+}  // namespace
+
+std::vector<AuditedRing> choose_audited_rings(const SweepConfig& config, const Survey& survey) {
+  const std::uint64_t samples = config.start.samples;
+  const std::uint64_t total = survey.valid_cells() * samples;
+  const std::uint64_t count = std::min((total + 99) / 100, kMostAudited);
+
+  // One from each of equal stretches, at a random place so that no row of a grid is favoured.
+  CellPlanner planner(config);
+  std::vector<AuditedRing> rings;
+  std::uint64_t cell = 0;
+  std::uint64_t valid_before = 0;
+  for (std::uint64_t i = 0; i < count; ++i) {
+    const std::uint64_t first = total * i / count;
+    const Draw bits = draw(0, Stream::audit_choice, i, 0);
+    const std::uint64_t chosen =
+        first + (std::uint64_t{bits.w0} << 32U | bits.w1) % (total * (i + 1) / count - first);
+    if (survey.valid_cells() == config.cell_count) cell = valid_before = chosen / samples;
+    for (;; ++cell) {
+      if (!planner.plan(cell).valid()) continue;
+      if (valid_before == chosen / samples) break;
+      ++valid_before;
+    }
+    rings.push_back({cell, chosen % samples, {}});
+  }
+  return rings;
+}
+
+AuditReport run_audit(const SweepConfig& config, const Survey& survey, const Backends& backends,
+                      unsigned threads) {
+  AuditReport report{choose_audited_rings(config, survey)};
+  Subject subject{backends.sweep, backends.sweep.make_worker(), {}};
+  CellPlanner planner(config);
+  std::size_t issued = 0;
+  std::vector<double> errors;
+
+  Pipeline<Batch, std::vector<Verdict>> pipeline;
+  pipeline.next = [&]() -> std::optional<Batch> {
+    Batch batch;
+    for (; issued < report.rings.size() && batch.size() < kRingsPerTask; ++issued) {
+      const Piece ring{planner.plan(report.rings[issued].cell), report.rings[issued].sample, 1};
+      if (!batch.empty() && ring.plan.size != batch.front().plan.size) break;
+      batch.push_back(ring);
+    }
+    return batch.empty() ? std::nullopt : std::optional(batch);
+  };
+  pipeline.make_processor = [&] {
+    return [auditor = std::make_shared<Auditor>(config, subject, backends.audit)](Batch&& batch) {
+      return auditor->audit(batch);
+    };
+  };
+  pipeline.consume = [&](std::vector<Verdict>&& verdicts) {
+    for (const Verdict& verdict : verdicts) {
+      report.rings[errors.size()].outcome = verdict.outcome;
+      report.sensitive += verdict.error > kAuditTolerance ? 1 : 0;
+      errors.push_back(verdict.error);
+    }
+  };
+  pipeline.run(std::min(threads, static_cast<unsigned>(report.rings.size() / kRingsPerTask + 1)));
+
+  std::sort(errors.begin(), errors.end());
+  report.median_error = errors[errors.size() / 2];
+  return report;
+}
+
+std::span<const AuditedRing> watch_audited_rings(const AuditReport& report, const Batch& batch,
+                                                 Work& work) {
+  const auto first = std::lower_bound(
+      report.rings.begin(), report.rings.end(),
+      std::pair(batch.front().plan.index, batch.front().first_sample), comes_before);
+  auto ring = first;
+  auto group = work.groups.begin();
+  const std::uint32_t times = work.outcomes_per_ring();
+  for (const Piece& piece : batch) {
+    if (!piece.plan.valid()) continue;
+    const std::pair end(piece.plan.index, piece.first_sample + piece.count);
+    for (; ring != report.rings.end() && comes_before(*ring, end); ++ring) {
+      const auto offset = static_cast<std::uint32_t>(ring->sample - piece.first_sample);
+      work.watched.push_back(outcome_index(*group, times, times - 1, offset));
+    }
+    ++group;
+  }
+  return {first, ring};
+}
+
+void check_watched_rings(const SweepConfig& config, std::span<const AuditedRing> rings,
+                         const Results& results) {
+  for (std::size_t i = 0; i < rings.size(); ++i) {
+    if (results.watched[i] == rings[i].outcome) continue;
+    throw RunFailure(fmt::format(
+        "the audit failed, and nothing was written: {} gave two different results from the same "
+        "input, which points to faulty hardware. Run on another device or with another --backend",
+        ring_name(config, rings[i].cell, rings[i].sample)));
+  }
+}
+
+}  // namespace ringsweep

@@ -1,0 +1,39 @@
+// Guards against too coarse a step and a faulty device alike. Before the sweep, a few of its rings
+// are run as the sweep will run them, and again on the CPU in double precision at a finer step.
+// During the sweep, those rings must repeat their first result bit for bit.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "host/sweep/batches.hpp"
+#include "host/sweep/resources.hpp"
+
+namespace ringsweep {
+
+struct AuditedRing {
+  std::uint64_t cell = 0;
+  std::uint64_t sample = 0;
+  Outcome outcome;  // at the end time, as the sweep must find it
+};
+
+struct AuditReport {
+  std::vector<AuditedRing> rings;  // in the order of the sweep
+  std::uint64_t sensitive = 0;     // differed, but a nudge of the start changes them as much
+  double median_error = 0;         // evolve: of each ring's worst phase, in radians
+};
+
+// 1% of the valid rings, at least 1 and at most 256, chosen by the configuration alone.
+std::vector<AuditedRing> choose_audited_rings(const SweepConfig& config, const Survey& survey);
+
+// Throws RunFailure, with the remedy, at a difference that no nudge explains.
+AuditReport run_audit(const SweepConfig& config, const Survey& survey, const Backends& backends,
+                      unsigned threads);
+
+// Asks `work` for the outcomes of the audited rings in `batch`, and returns those rings.
+std::span<const AuditedRing> watch_audited_rings(const AuditReport& report, const Batch& batch,
+                                                 Work& work);
+void check_watched_rings(const SweepConfig& config, std::span<const AuditedRing> rings,
+                         const Results& results);
+
+}  // namespace ringsweep

@@ -1,0 +1,130 @@
+#include "host/sweep/cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/sweep/step_size.hpp"
+#include "ringsweep/numerics/portable.hpp"
+
+namespace ringsweep {
+
+CellPlan CellPlanner::plan(std::uint64_t index) {
+  pattern_.load(config_, index);
+  CellPlan plan;
+  plan.index = index;
+  plan.size = static_cast<std::uint32_t>(pattern_.values().size());
+  plan.tau = value_or(config_[Parameter::tau], index, pattern_.mean_of_given_delays().value_or(0));
+
+  Cell& cell = plan.cell;
+  cell.omega = config_[Parameter::omega].in(index);
+  cell.kappa = config_[Parameter::kappa].in(index);
+  cell.delay_spread = config_[Parameter::delay_spread].in(index);
+  cell.shortest_delay = pattern_.shortest_delay(plan.tau);
+  cell.longest_delay = pattern_.longest_delay(plan.tau);
+  cell.seed = static_cast<std::uint64_t>(value_or(config_[Parameter::seed], index, 0));
+  cell.threshold = value_or(config_[Parameter::threshold], index, 0);
+  cell.crossing_phase = wrap_turns(value_or(config_[Parameter::crossing_phase], index, 0) / kTwoPi);
+
+  plan.reference = find_reference(plan);
+  plan.fault = find_fault(plan);
+  if (!plan.valid()) {
+    plan.reference.reset();
+    return plan;
+  }
+  plan.has_score = plan.reference || pattern_.is_flat();
+  cell.history_frequency = config_.start.at_reference_frequency
+                               ? plan.reference->frequency
+                               : value_or(config_[Parameter::frequency], index, cell.omega);
+  cell.start_gain = start_gain(plan);
+  set_times(plan);
+  return plan;
+}
+
+std::optional<Reference> CellPlanner::find_reference(const CellPlan& plan) const {
+  if (config_.branch == BranchChoice::unused || plan.tau < 0) return std::nullopt;
+  const std::optional<double> branch = config_.branch == BranchChoice::numbered
+                                           ? config_[Parameter::branch].in(plan.index)
+                                           : strongest_branch(plan.ring());
+  if (!branch) return std::nullopt;
+  const std::optional<double> frequency = locked_frequency(plan.ring(), *branch);
+  if (!frequency) return std::nullopt;
+  return Reference{*branch, *frequency};
+}
+
+CellFault CellPlanner::find_fault(const CellPlan& plan) const {
+  if (plan.cell.shortest_delay < plan.cell.delay_spread) return CellFault::negative_delay;
+  if (config_.task == Task::settle && plan.cell.kappa == 0) return CellFault::no_coupling;
+  // At Ω = 0 every query would be the same start.
+  const bool carries_queries = plan.reference && plan.reference->frequency != 0;
+  if (config_.start.is_query() ? !carries_queries
+                               : config_.start.at_reference_frequency && !plan.reference) {
+    return CellFault::no_reference;
+  }
+  return CellFault::none;
+}
+
+// A query q starts at φ = -Ωq.
+double CellPlanner::start_gain(const CellPlan& plan) const {
+  if (!config_.start.is_query()) return 1 / kTwoPi;
+  const double per_unit = config_.start.in_radians ? 1 : plan.reference->frequency;
+  return -per_unit * value_or(config_[Parameter::amplitude], plan.index, 1) / kTwoPi;
+}
+
+void CellPlanner::set_times(CellPlan& plan) const {
+  Cell& cell = plan.cell;
+  const double usual_step = choose_step(cell, plan.tau, std::nullopt);
+  const Setting& largest = config_[Parameter::step];
+  cell.step = largest.is_set() ? choose_step(cell, plan.tau, largest.in(plan.index)) : usual_step;
+  plan.audit_step = std::min(cell.step, usual_step) / 4;
+
+  constexpr double kStepsToStart = 3;
+  if (config_.task == Task::evolve) {
+    cell.end_time = config_[Parameter::time].in(plan.index);
+    plan.cost = plan.size * (kStepsToStart + cell.end_time / cell.step + 2 * config_.time_count());
+    return;
+  }
+
+  // The rule needs every slope that an oscillator can still hear to lie within ω ± κ.
+  const double longest = cell.longest_delay + cell.delay_spread;
+  const bool gentle_history = config_.start.at_reference_frequency ||
+                              std::abs(cell.history_frequency - cell.omega) <= cell.kappa;
+  cell.rule_from = gentle_history ? 0 : longest;
+
+  // Most rings settle within a few 1/κ, but slips can pass slowly from one oscillator to the next.
+  const double generous = std::min(1e4 / cell.kappa + 1e3 * longest, plan.audit_step * kMaxSteps);
+  cell.end_time = value_or(config_[Parameter::time], plan.index, std::max(generous, 2 * longest));
+  const double typical = cell.rule_from + (3 + std::log(plan.size)) / cell.kappa;
+  plan.cost = plan.size * (kStepsToStart + std::min(typical, cell.end_time) / cell.step);
+}
+
+void CellPlanner::append_sites(const CellPlan& plan, std::vector<Site>& sites) {
+  pattern_.load(config_, plan.index);
+  const bool plane = config_.start.kind == StartKind::plane;
+  if (plane) directions_.load(config_, plan.index);
+  const double turns_per_time = plan.reference ? plan.reference->frequency / kTwoPi : 0;
+
+  const std::size_t first = sites.size();
+  sites.resize(first + plan.size);
+  for (std::uint32_t j = 0; j < plan.size; ++j) {
+    sites[first + j] = {pattern_.delay(plan.tau, j),
+                        wrap_turns(turns_per_time * pattern_.values()[j]),
+                        plane ? directions_.u()[j] : 0, plane ? directions_.v()[j] : 0};
+  }
+  if (config_.start.kind == StartKind::site) {
+    sites[first + static_cast<std::size_t>(config_[Parameter::site].in(plan.index))].u = 1;
+  }
+}
+
+std::string cell_coordinates(const SweepConfig& config, std::uint64_t index) {
+  std::vector<std::string> parts;
+  for (auto axis = config.axes.rbegin(); axis != config.axes.rend(); ++axis) {
+    parts.push_back(
+        fmt::format("{} = {:g}", axis->name, axis->values[index % axis->values.size()]));
+    index /= axis->values.size();
+  }
+  return fmt::format("{}", fmt::join(parts.rbegin(), parts.rend(), ", "));
+}
+
+}  // namespace ringsweep

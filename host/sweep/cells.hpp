@@ -1,0 +1,62 @@
+// From a point of the sweep's axes to the numbers that a back end needs.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/config/sweep_config.hpp"
+#include "host/sweep/patterns.hpp"
+#include "host/theory/locked_states.hpp"
+
+namespace ringsweep {
+
+// Why a cell cannot be run.
+enum class CellFault : std::uint8_t { none, negative_delay, no_reference, no_coupling };
+inline constexpr std::size_t kCellFaults = 4;
+
+// The synchronous state that carries the pattern.
+struct Reference {
+  double branch;
+  double frequency;
+};
+
+struct CellPlan {
+  std::uint64_t index = 0;
+  std::uint32_t size = 0;
+  CellFault fault = CellFault::none;
+  bool has_score = false;  // the order parameter needs a flat pattern or a reference
+  double tau = 0;
+  double audit_step = 0;
+  double cost = 0;  // oscillator-steps that a ring is expected to take
+  std::optional<Reference> reference;
+  Cell cell;
+
+  [[nodiscard]] bool valid() const { return fault == CellFault::none; }
+  [[nodiscard]] RingParameters ring() const { return {cell.omega, cell.kappa, tau}; }
+};
+
+// Fastest on cells in order. Each thread needs its own.
+class CellPlanner {
+ public:
+  explicit CellPlanner(const SweepConfig& config) : config_(config) {}
+
+  CellPlan plan(std::uint64_t index);
+  void append_sites(const CellPlan& plan, std::vector<Site>& sites);
+
+ private:
+  [[nodiscard]] std::optional<Reference> find_reference(const CellPlan& plan) const;
+  [[nodiscard]] CellFault find_fault(const CellPlan& plan) const;
+  [[nodiscard]] double start_gain(const CellPlan& plan) const;
+  void set_times(CellPlan& plan) const;
+
+  const SweepConfig& config_;
+  StoredPattern pattern_;
+  PlaneDirections directions_;
+};
+
+// As "kappa = 2, tau = 3"; empty for a sweep without axes.
+std::string cell_coordinates(const SweepConfig& config, std::uint64_t index);
+
+}  // namespace ringsweep

@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "host/sweep/sweep.hpp"
+
+namespace ringsweep {
+namespace {
+
+// Seconds per expected oscillator-step of one cell, from a batch cut down to a moment's work.
+double time_cell(const Sweep& sweep, CellPlanner& planner, Worker& worker, CellPlan plan) {
+  const BatchLimits limits = sweep.backends.sweep.batch_limits();
+  const double affordable = limits.oscillator_steps / limits.ring_multiple;
+  if (plan.cost > affordable) {
+    const double steps = std::max(affordable / plan.size, 10.0);
+    plan.cell.end_time = std::min(plan.cell.end_time, steps * plan.cell.step);
+    plan.cost = plan.size * steps;
+  }
+
+  Work work = sweep.empty_work();
+  work.keep_phases = false;
+  work.crossing_capacity = std::min(work.crossing_capacity, 1U);
+  const auto reached =
+      std::lower_bound(work.earlier_times.begin(), work.earlier_times.end(), plan.cell.end_time);
+  work.earlier_times = {work.earlier_times.begin(), reached};
+
+  const double bytes = host_bytes_per_ring(work, plan.size, true);
+  const double wanted =
+      std::min(limits.oscillator_steps / plan.cost, 8 * limits.host_bytes / bytes);
+  const auto count = static_cast<std::uint32_t>(
+      std::clamp(wanted, 1.0, static_cast<double>(sweep.config.start.samples)));
+  // A cell with few samples shares its vectors with other cells.
+  do {
+    add_group(sweep.config, planner, {plan, 0, count}, work);
+  } while (work.ring_count() < std::min<double>(wanted, 4.0 * limits.ring_multiple));
+
+  const auto start = std::chrono::steady_clock::now();
+  worker.run(work);
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  return elapsed.count() / (work.ring_count() * plan.cost);
+}
+
+}  // namespace
+
+double estimate_seconds(const Sweep& sweep, double file_bytes) {
+  constexpr std::size_t kTimedCells = 5;
+  constexpr double kWrittenBytesPerSecond = 3e8;
+  CellPlanner planner(sweep.config);
+  const std::unique_ptr<Worker> worker = sweep.backends.sweep.make_worker();
+  const std::vector<AuditedRing> spread = choose_audited_rings(sweep.config, sweep.survey);
+
+  // The median leaves out the first batch, which pays for allocations.
+  std::array<double, kTimedCells> paces{};
+  for (std::size_t i = 0; i < kTimedCells; ++i) {
+    const CellPlan plan = planner.plan(spread[i * spread.size() / kTimedCells].cell);
+    paces[i] = time_cell(sweep, planner, *worker, plan);
+  }
+  std::sort(paces.begin(), paces.end());
+  return paces[kTimedCells / 2] * sweep.survey.cost / sweep.resources.workers +
+         file_bytes / kWrittenBytesPerSecond;
+}
+
+}  // namespace ringsweep

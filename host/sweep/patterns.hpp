@@ -1,0 +1,59 @@
+// The pattern that a cell stores, and the directions in which its starts leave that pattern.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "host/config/sweep_config.hpp"
+
+namespace ringsweep {
+
+class StoredPattern {
+ public:
+  // Cheap while consecutive cells share their pattern.
+  void load(const SweepConfig& config, std::uint64_t cell);
+
+  [[nodiscard]] const std::vector<double>& values() const { return values_; }
+  [[nodiscard]] bool is_flat() const { return rises_[lowest_] == rises_[highest_]; }
+
+  // τ_j = τ - (p_{j+1} - p_j), unless the delays were given.
+  [[nodiscard]] double delay(double tau, std::size_t j) const;
+  [[nodiscard]] double shortest_delay(double tau) const { return delay(tau, highest_); }
+  [[nodiscard]] double longest_delay(double tau) const { return delay(tau, lowest_); }
+  [[nodiscard]] std::optional<double> mean_of_given_delays() const { return given_mean_; }
+
+ private:
+  void imply_from(std::span<const double> delays);
+
+  std::optional<std::array<double, 5>> loaded_;  // all that the pattern depends on
+  std::vector<double> values_;
+  std::vector<double> rises_;  // p_{j+1} - p_j
+  std::span<const double> given_delays_;
+  std::optional<double> given_mean_;
+  double rounding_ = 0;  // of a rise
+  std::size_t lowest_ = 0;
+  std::size_t highest_ = 0;
+};
+
+class PlaneDirections {
+ public:
+  // Cheap while consecutive cells share their size and seed.
+  void load(const SweepConfig& config, std::uint64_t cell);
+
+  [[nodiscard]] const std::vector<double>& u() const { return u_; }
+  [[nodiscard]] const std::vector<double>& v() const { return v_; }
+
+ private:
+  std::uint64_t seed_ = 0;
+  std::vector<double> u_;
+  std::vector<double> v_;
+};
+
+// The parameter's value in a cell, or `otherwise` if the configuration has none.
+inline double value_or(const Setting& setting, std::uint64_t cell, double otherwise) {
+  return setting.is_set() ? setting.in(cell) : otherwise;
+}
+
+}  // namespace ringsweep

@@ -1,0 +1,107 @@
+#include "host/sweep/resources.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/sweep/batches.hpp"
+#include "host/sweep/pipeline.hpp"
+#include "ringsweep/errors.hpp"
+#include "ringsweep/numerics/time_grid.hpp"
+#include "ringsweep/text.hpp"
+
+namespace ringsweep {
+namespace {
+
+constexpr double kProgramBytes = 30e6;     // code, libraries and the file's buffers
+constexpr double kAllBatchesBytes = 64e6;  // over all workers, before their backlog
+constexpr double kMaxRingBytes = 8e9;      // keeps indices into one ring's results within 32 bits
+constexpr double kAuditBytesPerOscillator = 4e3;
+
+[[noreturn]] void refuse_history(const SweepConfig& config, const CellPlan& plan, double needed,
+                                 const std::string& limit) {
+  const std::string cell = cell_coordinates(config, plan.index);
+  throw BadInput(fmt::format(
+      "model.size and {}: the history of {} oscillators over a delay of {:g} at a step of {:g}{} "
+      "needs {}, and {}. Lower either or model.kappa, or use a larger machine",
+      config.pattern.kind == PatternKind::delays ? config.pattern.key : "model.tau", plan.size,
+      plan.cell.longest_delay, plan.cell.step, cell.empty() ? "" : " (" + cell + ")",
+      bytes_text(needed), limit));
+}
+
+// For the deepest history, and for the largest ring in case that is another cell.
+ScratchNeed scratch_of(const Backend& backend, const Survey& survey, std::uint32_t size,
+                       const Cell& cell, Precision precision) {
+  const ScratchNeed deepest = backend.scratch_need(size, history_slots(cell), precision);
+  if (size == survey.largest_size) return deepest;
+  const ScratchNeed largest = backend.scratch_need(survey.largest_size, 2, precision);
+  return {deepest.host_bytes + largest.host_bytes, deepest.device_bytes + largest.device_bytes};
+}
+
+}  // namespace
+
+Resources plan_resources(const SweepConfig& config, const Survey& survey, const Backends& backends,
+                         unsigned threads, double memory_bytes) {
+  constexpr double kBacklog = Pipeline<Batch, Batch>::kBacklog;
+  Resources resources;
+  resources.limits = backends.sweep.batch_limits();
+  const double fixed =
+      kProgramBytes + sizeof(double) * static_cast<double>(config.start.given.values.size() +
+                                                           config.pattern.rows.values.size());
+  const double room = memory_bytes - fixed;
+
+  const double ring_bytes = host_bytes_per_ring(empty_work(config, 0), survey.largest_size, true) +
+                            sizeof(double) * survey.most_crossings * survey.largest_size;
+  const double ring_room =
+      std::min({kMaxRingBytes, room / (2 * kBacklog),
+                resources.limits.device_bytes > 0 ? resources.limits.device_bytes : room});
+  if (config.output.instances && ring_bytes > std::max(ring_room, resources.limits.host_bytes)) {
+    throw BadInput(
+        fmt::format("output.{}: the results of one ring take {}, and the limit here is {}. Lower "
+                    "solver.time, its "
+                    "count or model.size",
+                    config.output.crossings ? "crossings" : "phases", bytes_text(ring_bytes),
+                    bytes_text(ring_room)));
+  }
+
+  const ScratchNeed scratch = scratch_of(backends.sweep, survey, survey.deepest.size,
+                                         survey.deepest.cell, config.precision);
+  if (scratch.device_bytes > backends.sweep.device_scratch_bytes()) {
+    refuse_history(config, survey.deepest, scratch.device_bytes,
+                   fmt::format("the GPU has {} for it (--backend cpu does not use the GPU)",
+                               bytes_text(backends.sweep.device_scratch_bytes())));
+  }
+
+  const unsigned wanted = backends.sweep.worker_count(threads);
+  resources.limits.host_bytes = std::min(resources.limits.host_bytes, kAllBatchesBytes / wanted);
+  const double per_worker =
+      scratch.host_bytes + kBacklog * (resources.limits.host_bytes + ring_bytes);
+  const double per_auditor = scratch_of(backends.audit, survey, survey.deepest_audited.size,
+                                        audited_cell(survey.deepest_audited), Precision::float64)
+                                 .host_bytes +
+                             kAuditBytesPerOscillator * survey.largest_size;
+  if (const double least = std::max(per_worker, scratch.host_bytes + per_auditor); least > room) {
+    refuse_history(config, survey.deepest_audited, fixed + least,
+                   fmt::format("this machine allows {}", bytes_text(memory_bytes)));
+  }
+
+  const auto fitting = [](unsigned most, double bytes, double each) {
+    return static_cast<unsigned>(std::min<double>(most, std::floor(bytes / each)));
+  };
+  resources.workers = fitting(wanted, room, per_worker);
+  resources.audit_workers = fitting(threads, room - scratch.host_bytes, per_auditor);
+  resources.host_bytes =
+      fixed + std::max(resources.workers * per_worker,
+                       scratch.host_bytes + resources.audit_workers * per_auditor);
+  resources.device_bytes = scratch.device_bytes;
+
+  // Several batches for each worker, so that even a short sweep keeps them all busy.
+  if (resources.workers > 1) {
+    resources.limits.oscillator_steps =
+        std::min(resources.limits.oscillator_steps, survey.cost / (4.0 * resources.workers));
+  }
+  return resources;
+}
+
+}  // namespace ringsweep

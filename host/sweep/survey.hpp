@@ -1,0 +1,44 @@
+// One look at every cell before any work, to refuse what cannot be run and to size the rest.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "host/sweep/cells.hpp"
+
+namespace ringsweep {
+
+struct Survey {
+  std::array<std::uint64_t, kCellFaults> cells_by_fault{};
+  std::uint64_t cells_without_reference = 0;  // valid, though the job would use one
+  double cost = 0;                            // oscillator-steps of the whole sweep
+  std::uint32_t largest_size = 0;
+  double most_crossings = 0;
+
+  // The cells with the longest history, for the run and for the audit's finer step.
+  CellPlan deepest;
+  CellPlan deepest_audited;
+
+  // Where most winding numbers are expected, for the size of the file.
+  double lowest_winding = 0;
+  double highest_winding = 0;
+
+  [[nodiscard]] std::uint64_t valid_cells() const {
+    return cells_by_fault[static_cast<std::size_t>(CellFault::none)];
+  }
+};
+
+// Throws BadInput for a cell beyond the limits, an ambiguous branch, or a sweep with no valid cell.
+Survey survey_cells(const SweepConfig& config);
+
+std::string fault_text(CellFault fault);
+
+// The cell as the audit integrates it.
+inline Cell audited_cell(const CellPlan& plan) {
+  Cell cell = plan.cell;
+  cell.step = plan.audit_step;
+  return cell;
+}
+
+}  // namespace ringsweep

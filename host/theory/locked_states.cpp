@@ -1,0 +1,46 @@
+#include "host/theory/locked_states.hpp"
+
+#include <cmath>
+
+#include "ringsweep/numerics/portable.hpp"
+
+namespace ringsweep {
+namespace {
+
+// The state's angle solves θ + κτ sin θ = this.
+double excess(const RingParameters& ring, double winding_per_oscillator) {
+  return kTwoPi * winding_per_oscillator - ring.omega * ring.tau;
+}
+
+bool exists(const RingParameters& ring, double winding_per_oscillator) {
+  return std::abs(excess(ring, winding_per_oscillator)) < kTwoPi / 4 + ring.kappa * ring.tau;
+}
+
+}  // namespace
+
+std::optional<double> locked_frequency(const RingParameters& ring, double winding_per_oscillator) {
+  if (!exists(ring, winding_per_oscillator)) return std::nullopt;
+  const double target = excess(ring, winding_per_oscillator);
+  const double gain = ring.kappa * ring.tau;
+
+  // The left side is concave on [0, π/2], so from 0 Newton's method climbs to the root and never
+  // passes it.
+  double angle = std::abs(target) / (1 + gain);
+  while (true) {
+    const double sine = std::sin(angle);
+    const double climb = (std::abs(target) - angle - gain * sine) / (1 + gain * std::cos(angle));
+    if (!(climb > 1e-15 * angle)) return ring.omega + ring.kappa * std::copysign(sine, target);
+    angle += climb;
+  }
+}
+
+std::optional<double> strongest_branch(const RingParameters& ring) {
+  // cos Ωτ = cos θ, and |θ| grows with the distance of the branch from ωτ/2π.
+  constexpr double kTie = 1e-13;
+  const double branch =
+      ring.omega == 0 ? 1 : std::floor(ring.omega * ring.tau / kTwoPi + 0.5 + kTie);
+  if (!exists(ring, branch)) return std::nullopt;
+  return branch;
+}
+
+}  // namespace ringsweep
