@@ -17,6 +17,7 @@ namespace {
 constexpr std::uint64_t kMostAudited = 256;
 constexpr std::size_t kRingsPerTask = 16;
 constexpr std::size_t kMostEarlierTimes = 3;
+constexpr double kNudgeRadians = 1e-3;
 // Four nudges clear nearly every honest difference. The rest are tried before failing a run, since
 // random signs can miss the one direction in which a ring is sensitive.
 constexpr std::uint32_t kNudgesAtOnce = 4;
@@ -41,7 +42,7 @@ std::vector<Trace> traces_of(const Work& work, const Results& results) {
 
 struct Verdict {
   Outcome outcome;
-  double error;
+  Discrepancy error;
 };
 
 // The sweep's back end, shared by the auditors: its runs are the short ones.
@@ -70,12 +71,12 @@ class Auditor {
       const std::scoped_lock lock(subject_.mutex);
       coarse = traces_of(work, subject_.worker->run(work));
     }
-    const std::vector<Trace> fine = run_fine(rings, 0);
+    const std::vector<Trace> fine = run_fine(rings, {});
 
     std::vector<Verdict> verdicts;
     for (std::size_t i = 0; i < rings.size(); ++i) {
-      const double error = discrepancy(config_.task, rings[i].plan.cell, coarse[i], fine[i]);
-      if (error > kAuditTolerance && !is_sensitive(rings[i], fine[i], error)) fail(rings[i], error);
+      const Discrepancy error = discrepancy(config_.task, rings[i].plan.cell, coarse[i], fine[i]);
+      if (error.differs() && !is_sensitive(rings[i], fine[i], error)) fail(rings[i], error);
       verdicts.push_back({coarse[i].outcomes.back(), error});
     }
     return verdicts;
@@ -91,24 +92,30 @@ class Auditor {
     return work;
   }
 
-  // Unless `first_nudge` is 0, the rings take consecutive nudges.
-  std::vector<Trace> run_fine(const Batch& rings, std::uint32_t first_nudge) {
+  // The rings take consecutive patterns of nudge.
+  std::vector<Trace> run_fine(const Batch& rings, const Nudge& first) {
     Work work = work_for(rings);
     work.precision = Precision::float64;
     for (std::uint32_t i = 0; i < rings.size(); ++i) {
       work.groups[i].cell = audited_cell(rings[i].plan);
-      work.groups[i].nudge = first_nudge == 0 ? 0 : first_nudge + i;
+      work.groups[i].nudge = {first.pattern + i, first.radians};
     }
     return traces_of(work, fine_->run(work));
   }
 
-  bool is_sensitive(const Piece& ring, const Trace& fine, double error) {
+  bool is_sensitive(const Piece& ring, const Trace& fine, const Discrepancy& error) {
     // Past half a radian a ring has gone another way, and by how much is chance.
     constexpr double kAnotherWay = 0.5;
-    for (std::uint32_t nudge = 1; nudge <= kMostNudges; nudge += kNudgesAtOnce) {
-      for (const Trace& nudged : run_fine(Batch(kNudgesAtOnce, ring), nudge)) {
-        if (discrepancy(config_.task, ring.plan.cell, nudged, fine) >=
-            std::min(error, kAnotherWay)) {
+    // W at a fixed time jumps as a θ passes π. Where the phases agree, that is no fault if a change
+    // within their tolerance does the same.
+    const bool caught_slipping = config_.task == Task::evolve && !error.phases_differ();
+    const auto radians = static_cast<float>(caught_slipping ? kAuditTolerance : kNudgeRadians);
+
+    for (std::uint32_t pattern = 0; pattern < kMostNudges; pattern += kNudgesAtOnce) {
+      for (const Trace& nudged : run_fine(Batch(kNudgesAtOnce, ring), {pattern, radians})) {
+        const Discrepancy change = discrepancy(config_.task, ring.plan.cell, nudged, fine);
+        if (error.phases_differ() ? change.radians >= std::min(error.radians, kAnotherWay)
+                                  : change.other_winding) {
           return true;
         }
       }
@@ -116,14 +123,15 @@ class Auditor {
     return false;
   }
 
-  [[noreturn]] void fail(const Piece& ring, double error) const {
+  [[noreturn]] void fail(const Piece& ring, const Discrepancy& error) const {
     const CellPlan& plan = ring.plan;
     throw RunFailure(fmt::format(
         "the audit failed, and nothing was written: {} differs {} between step {:g} and double "
         "precision at step {:g}, and nudging its start does not explain that. Set solver.step to "
         "{:g} or less{}{}",
         ring_name(config_, plan.index, ring.first_sample),
-        error == kOtherLabel ? "in its winding number" : fmt::format("by {:.2g} rad", error),
+        error.phases_differ() ? fmt::format("by {:.2g} rad", error.radians)
+                              : "in its winding number",
         plan.cell.step, plan.audit_step, std::min(plan.cell.step / 2, 4 * plan.audit_step),
         config_.precision == Precision::float32 ? ", or solver.precision = \"double\"" : "",
         subject_.backend.name() == "cpu" ? "" : ". If --backend cpu passes, the GPU is at fault"));
@@ -194,8 +202,8 @@ AuditReport run_audit(const SweepConfig& config, const Survey& survey, const Bac
   pipeline.consume = [&](std::vector<Verdict>&& verdicts) {
     for (const Verdict& verdict : verdicts) {
       report.rings[errors.size()].outcome = verdict.outcome;
-      report.sensitive += verdict.error > kAuditTolerance ? 1 : 0;
-      errors.push_back(verdict.error);
+      report.sensitive += verdict.error.differs() ? 1 : 0;
+      errors.push_back(verdict.error.radians);
     }
   };
   pipeline.run(std::min(threads, static_cast<unsigned>(report.rings.size() / kRingsPerTask + 1)));

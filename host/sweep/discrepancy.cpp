@@ -16,6 +16,9 @@ bool labels_agree(const Cell& cell, const Outcome& a, const Outcome& b) {
   return cell.end_time - settled <= std::max(2 * cell.step, cell.end_time / 4);
 }
 
+// A NaN must count as a difference, and std::max would drop it.
+double distance(double a, double b) { return std::isnan(a - b) ? INFINITY : std::abs(a - b); }
+
 double wrapped(double radians) { return kTwoPi * wrap_turns(radians / kTwoPi); }
 
 // The largest difference of phase, less a drift of all oscillators together that the rounding of a
@@ -26,31 +29,28 @@ double phase_distance(const Cell& cell, std::span<const double> a, std::span<con
   const double drift = std::clamp(wrapped(a[0] - b[0]), -allowed, allowed);
   double largest = 0;
   for (std::size_t j = 0; j < a.size(); ++j) {
-    const double distance = std::abs(wrapped(a[j] - b[j] - drift));
-    if (std::isnan(distance)) return kOtherLabel;
-    largest = std::max(largest, distance);
+    largest = std::max(largest, distance(wrapped(a[j] - b[j]), drift));
   }
   return largest;
 }
 
 }  // namespace
 
-double discrepancy(Task task, const Cell& cell, const Trace& a, const Trace& b) {
-  if (task == Task::settle) {
-    return labels_agree(cell, a.outcomes.front(), b.outcomes.front()) ? 0 : kOtherLabel;
-  }
+Discrepancy discrepancy(Task task, const Cell& cell, const Trace& a, const Trace& b) {
+  if (task == Task::settle) return {0, !labels_agree(cell, a.outcomes.front(), b.outcomes.front())};
+
   const std::size_t size = a.phases.size() / a.outcomes.size();
-  double largest = 0;
+  Discrepancy found;
   for (std::size_t time = 0; time < a.outcomes.size(); ++time) {
-    const double scores = std::abs(a.outcomes[time].order - b.outcomes[time].order) +
-                          std::abs(a.outcomes[time].mismatch - b.outcomes[time].mismatch);
-    if (a.outcomes[time].winding != b.outcomes[time].winding || std::isnan(scores))
-      return kOtherLabel;
-    largest = std::max({largest, scores / 2,
-                        phase_distance(cell, std::span(a.phases).subspan(time * size, size),
-                                       std::span(b.phases).subspan(time * size, size))});
+    const Outcome& left = a.outcomes[time];
+    const Outcome& right = b.outcomes[time];
+    found.other_winding = found.other_winding || left.winding != right.winding;
+    found.radians = std::max({found.radians, distance(left.order, right.order),
+                              distance(left.mismatch, right.mismatch),
+                              phase_distance(cell, std::span(a.phases).subspan(time * size, size),
+                                             std::span(b.phases).subspan(time * size, size))});
   }
-  return largest;
+  return found;
 }
 
 }  // namespace ringsweep

@@ -9,8 +9,6 @@
 namespace ringsweep {
 
 inline constexpr double kAuditTolerance = 5e-3;
-// Stands for another label, which no number of radians measures.
-inline constexpr double kOtherLabel = 10;
 
 // What one ring did, at each audited time.
 struct Trace {
@@ -18,7 +16,14 @@ struct Trace {
   std::vector<double> phases;  // [time][oscillator]
 };
 
-// In radians, or kOtherLabel.
-double discrepancy(Task task, const Cell& cell, const Trace& a, const Trace& b);
+struct Discrepancy {
+  double radians = 0;  // evolve: the largest difference of a phase or a score
+  bool other_winding = false;
+
+  [[nodiscard]] bool phases_differ() const { return radians > kAuditTolerance; }
+  [[nodiscard]] bool differs() const { return phases_differ() || other_winding; }
+};
+
+Discrepancy discrepancy(Task task, const Cell& cell, const Trace& a, const Trace& b);
 
 }  // namespace ringsweep

@@ -48,6 +48,13 @@ struct Site {
   double v = 0;
 };
 
+// The audit's small change of a start. Patterns 2k and 2k+1 push every oscillator by the same
+// random signs, in opposite directions.
+struct Nudge {
+  std::uint32_t pattern = 0;
+  float radians = 0;
+};
+
 // Consecutive samples of one cell.
 struct Group {
   Cell cell;
@@ -56,7 +63,7 @@ struct Group {
   std::uint32_t first_ring = 0;   // its place among the rings of the batch
   std::uint32_t first_site = 0;   // ... in Work::sites
   std::uint32_t first_given = 0;  // ... in Work::given
-  std::uint32_t nudge = 0;        // the audit's small change of the start; 0 for none
+  Nudge nudge{};
 };
 
 // Work as kernels see it: pointers into host or device memory.

@@ -78,9 +78,9 @@ class Evolver {
     Value slips(0.0);
     Value origin(0.0);
     for (std::uint32_t j = 0; j < work_.size; ++j) {
-      const auto [input, step] = lanes_.preview(j);
+      const auto [input, kink, step] = lanes_.preview(j);
       const Value phase = interpolate(step.from.phase, step, weights);
-      const Value angle = angle_within(step, input, lanes_.gains(), Value(fraction_));
+      const Value angle = angle_within(step, input, kink, lanes_.gains(), Value(fraction_));
       slips = slips + slip(step.from.angle, angle);
 
       const Value aligned = phase + pattern_phase(j, one_group);

@@ -71,10 +71,15 @@ class LaneLines {
     input = {read_lanes(j, line.mid, &Signal<Row<Real>>::mid, input.mid),
              read_lanes(j, line.end, &Signal<Row<Real>>::end, input.end)};
     if (step_ > line.mid.longest) return input;
-    const Value jump =
-        where_equal(line.kink_step, step_, Value(sources_[j].slope_jump), Value(0.0));
+    const Value jump = kink(j).jump;
     return {mul_add(jump, Value(line.kink.mid), input.mid),
             mul_add(jump, Value(line.kink.end), input.end)};
+  }
+
+  [[nodiscard]] HWY_INLINE Kink<Value> kink(std::uint32_t j) const {
+    const Receivers& line = receivers(j);
+    return {where_equal(line.kink_step, step_, Value(sources_[j].slope_jump), Value(0.0)),
+            Value(line.kink_reach)};
   }
 
   // The sending ends of the lines in this step.
@@ -119,6 +124,7 @@ class LaneLines {
     Lags mid;
     Lags end;
     Row<Real> kink_step;
+    Row<Real> kink_reach;
     Row<Real> history_offset;
     Signal<Row<Real>> kink;
     std::int32_t history_until;
@@ -213,6 +219,7 @@ class LaneLines {
       set_lag(line.mid, lane, receiver.mid_lag);
       set_lag(line.end, lane, receiver.end_lag);
       line.kink_step.lane[lane] = static_cast<Real>(receiver.kink_step);
+      line.kink_reach.lane[lane] = receiver.kink_reach;
       line.history_offset.lane[lane] = receiver.history_offset;
       line.kink.mid.lane[lane] = receiver.kink_mid;
       line.kink.end.lane[lane] = receiver.kink_end;

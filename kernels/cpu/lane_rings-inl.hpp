@@ -62,11 +62,12 @@ class LaneRings {
   // The next step of one oscillator, without taking it.
   struct Preview {
     Signal<Value> input;
+    Kink<Value> kink;
     Step<Value> step;
   };
   [[nodiscard]] HWY_INLINE Preview preview(std::uint32_t j) const {
     const Signal<Value> input = lines_.receive(j);
-    return {input, take_step(load(oscillators_[j]), input, gains())};
+    return {input, lines_.kink(j), take_step(load(oscillators_[j]), input, gains())};
   }
 
   [[nodiscard]] HWY_INLINE Gains<Value> gains() const { return gains_of(Value(gain_)); }
@@ -141,7 +142,7 @@ class LaneRings {
   void draw_phases() {
     bool plain_uniform = work_.start == StartKind::uniform;
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
-      plain_uniform = plain_uniform && group(lane).nudge == 0;
+      plain_uniform = plain_uniform && group(lane).nudge.radians == 0;
     }
     if (plain_uniform) return draw_uniform_phases();
 

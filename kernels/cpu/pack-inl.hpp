@@ -49,6 +49,11 @@ HWY_INLINE Pack<Real> nearest(const Pack<Real>& x) {
 }
 
 template <class Real>
+HWY_INLINE Pack<Real> positive_part(const Pack<Real>& x) {
+  return Pack<Real>(hn::Max(x.raw, hn::Zero(Tag<Real>())));
+}
+
+template <class Real>
 HWY_INLINE Pack<Real> widen(const Pack<Real>& widest, const Pack<Real>& angle) {
   return Pack<Real>(hn::Max(widest.raw, hn::Abs(angle.raw)));
 }

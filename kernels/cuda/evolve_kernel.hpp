@@ -60,7 +60,8 @@ struct EvolveKernel {
     const auto align = [&](std::uint32_t j, const Member<Real>& member) {
       const Signal<Real> input = ring.receive(j, member);
       const Step<Real> step = take_step(member.state, input, ring.gains());
-      const Real angle = angle_within(step, input, ring.gains(), static_cast<Real>(fraction));
+      const Real angle =
+          angle_within(step, input, ring.kink(member), ring.gains(), static_cast<Real>(fraction));
       winding += static_cast<std::int32_t>(slip(step.from.angle, angle));
       const Real phase = interpolate(step.from.phase, step, weights);
       if (due && arguments.phases != nullptr) {

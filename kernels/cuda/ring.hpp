@@ -95,8 +95,13 @@ class Ring {
                                           : sent(line.mid_lag, 0, source);
     const Real end = step_ < line.end_lag ? member.history + ramp_.at<Real>(half_steps + 2)
                                           : sent(line.end_lag, 1, source);
-    const Real jump = step_ == line.kink_step ? member.slope_jump : Real{0};
+    const Real jump = kink(member).jump;
     return {mul_add(jump, line.kink_mid, mid), mul_add(jump, line.kink_end, end)};
+  }
+
+  [[nodiscard]] RINGSWEEP_KERNEL Kink<Real> kink(const Member<Real>& member) const {
+    return {step_ == member.receiver.kink_step ? member.slope_jump : Real{0},
+            member.receiver.kink_reach};
   }
 
   // Takes one step. The team must synchronise before the next, or before any receive().

@@ -16,6 +16,11 @@ RINGSWEEP_KERNEL Real mul_sub(Real a, Real b, Real c) {
   return mul_add(-a, b, c);
 }
 
+template <class Real>
+RINGSWEEP_KERNEL Real positive_part(Real x) {
+  return larger(x, Real{0});
+}
+
 // Rounding by addition: a rounding instruction would compete with the sines for their unit.
 RINGSWEEP_KERNEL float nearest(float x) { return (x + 0x1.8p23F) - 0x1.8p23F; }
 RINGSWEEP_KERNEL double nearest(double x) { return (x + 0x1.8p52) - 0x1.8p52; }

@@ -40,6 +40,7 @@ struct Receiver {
   Real history_offset;     // the rest of -Ω_h·τ
   Real kink_mid;           // corrections in kink_step, per unit jump of the sender's slope
   Real kink_end;
+  Real kink_reach;  // the part of kink_step after the kink
 };
 
 struct DelayInSteps {
@@ -90,7 +91,8 @@ RINGSWEEP_PORTABLE Receiver<Real> make_receiver(const Cell& cell, double delay,
           static_cast<std::int32_t>(std::rint(history_turns)),
           static_cast<Real>(-wrap_turns(history_turns)),
           static_cast<Real>(kink_mid),
-          static_cast<Real>(kink_end)};
+          static_cast<Real>(kink_end),
+          static_cast<Real>(ramp_end)};
 }
 
 // The slot written `lag` steps before the one at `head`.
@@ -106,6 +108,13 @@ struct Oscillator {
   V carry;  // what rounding has left out of the phase
   V angle;  // θ
   V pull;   // sin θ
+};
+
+// The jump of the input's slope within a step, if any, and the part of the step that follows it.
+template <class V>
+struct Kink {
+  V jump;
+  V reach;
 };
 
 // The delayed phase, less ωτ, at the middle and the end of a step.

@@ -6,8 +6,6 @@
 
 namespace ringsweep {
 
-inline constexpr double kNudgeRadians = 1e-3;
-
 // A ring, as its group and its place in that group.
 struct RingId {
   std::uint32_t group;
@@ -38,10 +36,9 @@ RINGSWEEP_PORTABLE Draw start_draw(const WorkView& work, const Group& group, std
   return draw(group.cell.seed, stream, group.first_sample + offset, site);
 }
 
-// Nudges 2k-1 and 2k push every oscillator by the same random signs, in opposite directions.
-RINGSWEEP_PORTABLE double nudge_turns(std::uint32_t nudge, std::uint32_t site) {
-  const std::uint32_t bits = draw(0, Stream::audit_nudge, (nudge + 1) / 2, site).word(site);
-  return (((bits ^ nudge) & 1U) != 0 ? kNudgeRadians : -kNudgeRadians) / kTwoPi;
+RINGSWEEP_PORTABLE double nudge_turns(const Nudge& nudge, std::uint32_t site) {
+  const std::uint32_t bits = draw(0, Stream::audit_nudge, nudge.pattern / 2, site).word(site);
+  return (((bits ^ nudge.pattern) & 1U) != 0 ? nudge.radians : -nudge.radians) / kTwoPi;
 }
 
 // φ_j in turns.
@@ -66,7 +63,7 @@ RINGSWEEP_PORTABLE double start_phase(const WorkView& work, const Group& group,
       phase = gain * work.given[group.first_given + offset * work.size + j];
       break;
   }
-  if (group.nudge != 0) phase += nudge_turns(group.nudge, j);
+  if (group.nudge.radians != 0) phase += nudge_turns(group.nudge, j);
   return wrap_turns(phase);
 }
 

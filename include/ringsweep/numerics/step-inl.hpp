@@ -1,8 +1,8 @@
 // One step of one oscillator, for a value type V that is a scalar or a pack of SIMD lanes.
 //
 // This file has no guard and no includes, because each instruction set needs a copy compiled inside
-// its own namespace. That namespace must first declare V's arithmetic: V(double), + - *,
-// mul_add(a, b, c) = c + ab, mul_sub(a, b, c) = c - ab, nearest(x), and sine(x) of |x| ≤ ½ turn.
+// its own namespace. That namespace must first declare V's arithmetic: V(double), + - *, nearest,
+// positive_part, mul_add(a, b, c) = c + ab, mul_sub(a, b, c) = c - ab, and sine of at most ½ turn.
 
 template <class V>
 RINGSWEEP_KERNEL V wrap(const V& turns) {
@@ -108,16 +108,20 @@ RINGSWEEP_KERNEL Signal<V> send(const Step<V>& step, const Sender<V>& sender) {
   return {interpolate(base, step, sender.mid), interpolate(base, step, sender.end)};
 }
 
-// θ at a fraction `s` of the step, wrapped: the parabola through its start, middle and end.
+// θ at a fraction `s` of the step, wrapped: the parabola through its start, middle and end, with
+// any kink of the input taken out first and put back after.
 template <class V>
-RINGSWEEP_KERNEL V angle_within(const Step<V>& step, const Signal<V>& input, const Gains<V>& gain,
-                                const V& s) {
+RINGSWEEP_KERNEL V angle_within(const Step<V>& step, const Signal<V>& input, const Kink<V>& kink,
+                                const Gains<V>& gain, const V& s) {
+  const V ramp_end = kink.jump * kink.reach;
+  const V ramp_mid = ramp_end * mul_add(V(0.75), kink.reach, V(-0.25));  // as in make_receiver()
   const V bulge = gain.whole * V(0.125) * (step.from.pull - step.to.pull);
   const V mid_phase = step.from.phase + mul_add(V(0.5), step.rise, bulge);
-  const V to_mid = wrap(input.mid - mid_phase - step.from.angle);
-  const V to_end = wrap(step.to.angle - step.from.angle);
+  const V to_mid = wrap(input.mid - mid_phase - step.from.angle) - ramp_mid;
+  const V to_end = wrap(step.to.angle - step.from.angle) - ramp_end;
   const V curve = mul_sub(V(2), to_end, V(4) * to_mid);
-  return wrap(mul_add(s, mul_add(V(1) - s, curve, to_end), step.from.angle));
+  const V smooth = mul_add(s, mul_add(V(1) - s, curve, to_end), step.from.angle);
+  return wrap(mul_add(kink.jump, positive_part(s + kink.reach - V(1)), smooth));
 }
 
 // exp(2πi·offset) - 1, with a real part that keeps its digits when the offset is small.
