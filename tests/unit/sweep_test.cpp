@@ -1,0 +1,74 @@
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "host/io/result_reader.hpp"
+#include "ringsweep/errors.hpp"
+#include "tests/emulator/emulated_backend.hpp"
+#include "tests/unit/sweeps.hpp"
+
+namespace ringsweep::test {
+namespace {
+
+const std::string kAxes =
+    "model.size = {values = [5, 40]}\nmodel.tau = {values = [-1, 0.7, 3]}\nmodel.delay_spread = "
+    "0.1\n"
+    "start.samples = 37\nsolver.time = {values = [6, 1.5, 3]}\noutput.instances = true\n";
+const std::string kBasins = "job = 'basins'\n" + kAxes;
+const std::string kEvolve =
+    "job = 'evolve'\ntask.threshold = 0.7\nmodel.branch = 0\noutput.phases = "
+    "true\noutput.crossings = true\n";
+
+std::vector<double> read_all(const std::filesystem::path& path, const std::string& name) {
+  const ResultReader reader(path);
+  return reader.read(name, 0, reader.element_count(name));
+}
+
+void expect_same_bits(const std::filesystem::path& a, const std::filesystem::path& b) {
+  for (const std::string& name : ResultReader(a).variables()) {
+    const std::vector<double> left = read_all(a, name);
+    const std::vector<double> right = read_all(b, name);
+    ASSERT_EQ(left.size(), right.size()) << name;
+    EXPECT_EQ(std::memcmp(left.data(), right.data(), left.size() * sizeof(double)), 0) << name;
+  }
+}
+
+TEST(Sweep, GivesTheSameBitsWhereverItIsCut) {
+  for (const std::string& toml : {kBasins, kEvolve + kAxes}) {
+    const TestSweep test(toml);
+    Sweep sweep = test.on(*test.cpu);
+    test.run(sweep, "whole.h5");
+    sweep.resources.workers = 3;
+    sweep.resources.limits = {.oscillator_steps = 900, .ring_multiple = 1, .host_bytes = 1e6};
+    test.run(sweep, "crumbs.h5");
+    expect_same_bits(test.path("whole.h5"), test.path("crumbs.h5"));
+  }
+}
+
+TEST(Sweep, FitsItsBatchesToASmallDevice) {
+  for (const std::string& toml : {kBasins, kEvolve + kAxes}) {
+    const TestSweep test(toml);
+    test.run(test.on(*emulator::make_backend()), "large.h5");
+    test.run(test.on(*emulator::make_backend({}, 150'000)), "small.h5");
+    expect_same_bits(test.path("large.h5"), test.path("small.h5"));
+
+    test.run(test.on(*test.cpu), "cpu.h5");
+    EXPECT_EQ(read_all(test.path("small.h5"), "winding"), read_all(test.path("cpu.h5"), "winding"));
+  }
+}
+
+TEST(Sweep, RefusesAHistoryThatTheDeviceCannotHold) {
+  const TestSweep test("job = 'evolve'\nmodel = {size = 1000, tau = 100}\nsolver.time = 200");
+  EXPECT_THROW(static_cast<void>(test.on(*emulator::make_backend({}, 1'000'000))), BadInput);
+}
+
+TEST(Sweep, UsesFewerThreadsBeforeItRunsOutOfMemory) {
+  const TestSweep test("job = 'evolve'\nmodel = {size = 4096, tau = 400}\nsolver.time = 500");
+  const double one_audit = test.cpu->scratch_need(4096, 6401, Precision::float64).host_bytes;
+  EXPECT_EQ(test.on(*test.cpu, 4 * one_audit).resources.audit_workers, 2U);
+  EXPECT_EQ(test.on(*test.cpu, 1.9 * one_audit).resources.audit_workers, 1U);
+  EXPECT_THROW(static_cast<void>(test.on(*test.cpu, one_audit)), BadInput);
+}
+
+}  // namespace
+}  // namespace ringsweep::test
