@@ -92,6 +92,23 @@ void refuse_if_possibly_header(Lines rows, char separator) {
   }
 }
 
+// lines.size() if there is none.
+std::size_t find_first_row(Lines lines) {
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view text = lines[i].text;
+    if (is_comment(lines[i]) || !starts_like_number(text)) continue;
+    if (i + 1 == lines.size()) return i;
+    // These start like numbers too: ",0,1,2" from pandas, and a title such as "2026 runs".
+    const bool pandas_header = contains(text.substr(0, 1), ",;\t") &&
+                               counts_from_zero(split_fields(text.substr(1), text.front()));
+    const bool above_header = !is_comment(lines[i + 1]) && !starts_like_number(lines[i + 1].text);
+    const bool has_word =
+        text.find_first_not_of("0123456789+-.eE,;|\"\t ") != std::string_view::npos;
+    if (!pandas_header && !(above_header && has_word)) return i;
+  }
+  return lines.size();
+}
+
 // The line above the numbers, if it names as many columns as they have.
 Fields find_header(const TextLine* above, char separator, std::size_t columns) {
   if (above == nullptr) return {};
@@ -146,15 +163,7 @@ class RowReader {
 
 NumberTable parse_text_table(std::string_view text) {
   const std::vector<TextLine> lines = content_lines(text);
-  auto first = std::find_if(lines.begin(), lines.end(), [](const TextLine& line) {
-    return !is_comment(line) && starts_like_number(line.text);
-  });
-  if (first == lines.end()) throw BadInput("the file has no numbers. Give at least one row");
-  // pandas' default header, ",0,1,2", starts like a number.
-  if (contains(first->text.substr(0, 1), ",;\t") && first + 1 != lines.end() &&
-      counts_from_zero(split_fields(first->text.substr(1), first->text.front()))) {
-    ++first;
-  }
+  const auto first = lines.begin() + static_cast<std::ptrdiff_t>(find_first_row(lines));
   const TextLine* above = first == lines.begin() ? nullptr : &*(first - 1);
   std::vector<TextLine> rows(first, lines.end());
   std::erase_if(rows, is_comment);

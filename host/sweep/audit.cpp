@@ -10,6 +10,7 @@
 #include "host/sweep/pipeline.hpp"
 #include "ringsweep/errors.hpp"
 #include "ringsweep/numerics/start.hpp"
+#include "ringsweep/numerics/time_grid.hpp"
 
 namespace ringsweep {
 namespace {
@@ -18,10 +19,9 @@ constexpr std::uint64_t kMostAudited = 256;
 constexpr std::size_t kRingsPerTask = 16;
 constexpr std::size_t kMostEarlierTimes = 3;
 constexpr double kNudgeRadians = 1e-3;
-// Four nudges clear nearly every honest difference. The rest are tried before failing a run, since
-// random signs can miss the one direction in which a ring is sensitive.
 constexpr std::uint32_t kNudgesAtOnce = 4;
-constexpr std::uint32_t kMostNudges = 32;
+constexpr std::uint32_t kMostStartNudges = 32;
+constexpr std::int32_t kFirstLateNudge = 16;  // in fine steps: about 1/κ
 
 std::string ring_name(const SweepConfig& config, std::uint64_t cell, std::uint64_t sample) {
   const std::string coordinates = cell_coordinates(config, cell);
@@ -98,7 +98,7 @@ class Auditor {
     work.precision = Precision::float64;
     for (std::uint32_t i = 0; i < rings.size(); ++i) {
       work.groups[i].cell = audited_cell(rings[i].plan);
-      work.groups[i].nudge = {first.pattern + i, first.radians};
+      work.groups[i].nudge = {first.pattern + i, first.radians, first.step};
     }
     return traces_of(work, fine_->run(work));
   }
@@ -111,14 +111,29 @@ class Auditor {
     const bool caught_slipping = config_.task == Task::evolve && !error.phases_differ();
     const auto radians = static_cast<float>(caught_slipping ? kAuditTolerance : kNudgeRadians);
 
-    for (std::uint32_t pattern = 0; pattern < kMostNudges; pattern += kNudgesAtOnce) {
-      for (const Trace& nudged : run_fine(Batch(kNudgesAtOnce, ring), {pattern, radians})) {
-        const Discrepancy change = discrepancy(config_.task, ring.plan.cell, nudged, fine);
-        if (error.phases_differ() ? change.radians >= std::min(error.radians, kAnotherWay)
-                                  : change.other_winding) {
-          return true;
-        }
-      }
+    const auto explains = [&](const Nudge& first) {
+      const std::vector<Trace> nudged = run_fine(Batch(kNudgesAtOnce, ring), first);
+      return std::any_of(nudged.begin(), nudged.end(), [&](const Trace& trace) {
+        const Discrepancy change = discrepancy(config_.task, ring.plan.cell, trace, fine);
+        return error.phases_differ() ? change.radians >= std::min(error.radians, kAnotherWay)
+                                     : change.other_winding;
+      });
+    };
+
+    // The first four clear nearly every honest difference, but random signs can miss the one
+    // direction in which a ring is sensitive.
+    std::uint32_t pattern = 0;
+    for (; pattern < kMostStartNudges; pattern += kNudgesAtOnce) {
+      if (explains({pattern, radians})) return true;
+    }
+    // A ring can also forget its start, and only later hover near an unstable state.
+    const Outcome& last = fine.outcomes.back();
+    const bool settled = config_.task == Task::settle && last.winding != kNoWinding;
+    const std::int32_t steps =
+        steps_to_reach(settled ? last.settle_time : ring.plan.cell.end_time, ring.plan.audit_step);
+    for (std::int32_t step = kFirstLateNudge; step < steps;
+         step += step / 2, pattern += kNudgesAtOnce) {
+      if (explains({pattern, radians, step})) return true;
     }
     return false;
   }
@@ -127,7 +142,7 @@ class Auditor {
     const CellPlan& plan = ring.plan;
     throw RunFailure(fmt::format(
         "the audit failed, and nothing was written: {} differs {} between step {:g} and double "
-        "precision at step {:g}, and nudging its start does not explain that. Set solver.step to "
+        "precision at step {:g}, and nudging it does not explain that. Set solver.step to "
         "{:g} or less{}{}",
         ring_name(config_, plan.index, ring.first_sample),
         error.phases_differ() ? fmt::format("by {:.2g} rad", error.radians)

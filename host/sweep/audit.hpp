@@ -19,7 +19,7 @@ struct AuditedRing {
 
 struct AuditReport {
   std::vector<AuditedRing> rings;  // in the order of the sweep
-  std::uint64_t sensitive = 0;     // differed, but a nudge of the start changes them as much
+  std::uint64_t sensitive = 0;     // differed, but a nudge changes them as much
   double median_error = 0;         // evolve: of each ring's worst phase, in radians
 };
 

@@ -48,11 +48,12 @@ struct Site {
   double v = 0;
 };
 
-// The audit's small change of a start. Patterns 2k and 2k+1 push every oscillator by the same
-// random signs, in opposite directions.
+// The audit's small push of a ring. Patterns 2k and 2k+1 push every oscillator by the same random
+// signs, in opposite directions.
 struct Nudge {
   std::uint32_t pattern = 0;
   float radians = 0;
+  std::int32_t step = 0;  // 0 changes the start. Only the CPU, which audits, applies later ones
 };
 
 // Consecutive samples of one cell.

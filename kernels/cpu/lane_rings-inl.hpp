@@ -12,9 +12,11 @@ class LaneRings {
 
   // Puts new rings at t = 0. Lanes beyond `rings` repeat the last.
   void start(std::span<const RingId> rings) {
+    last_nudge_ = -1;
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
       rings_[lane] = rings[smaller(lane, rings.size() - 1)];
       gain_.lane[lane] = static_cast<Real>(coupling_gain(group(lane).cell));
+      if (group(lane).nudge.step > 0) last_nudge_ = larger(last_nudge_, group(lane).nudge.step);
     }
     lines_.connect(rings_);
     draw_phases();
@@ -57,6 +59,7 @@ class LaneRings {
       for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) winding_[lane] = winding(lane);
       slips_ = {};
     }
+    if (step_ <= last_nudge_) nudge();
   }
 
   // The next step of one oscillator, without taking it.
@@ -139,6 +142,16 @@ class LaneRings {
     }
   }
 
+  // Through the carry, which the coming step adds to the phase.
+  void nudge() {
+    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
+      if (group(lane).nudge.step != step_) continue;
+      for (std::uint32_t j = 0; j < work_.size; ++j) {
+        oscillators_[j].carry.lane[lane] += static_cast<Real>(nudge_turns(group(lane).nudge, j));
+      }
+    }
+  }
+
   void draw_phases() {
     bool plain_uniform = work_.start == StartKind::uniform;
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
@@ -187,4 +200,5 @@ class LaneRings {
   LaneRingIds<Real> rings_{};
   std::array<std::int32_t, kLanes<Real>> winding_{};
   std::int32_t step_ = 0;
+  std::int32_t last_nudge_ = -1;
 };

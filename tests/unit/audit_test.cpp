@@ -32,6 +32,14 @@ TEST(Audit, CatchesAStepOfOne) {
   EXPECT_THROW(static_cast<void>(sweep.audit(*sweep.cpu)), RunFailure);
 }
 
+// A fifth of these rings forget their start, and hover near an unstable state until t = 200.
+TEST(Audit, ClearsRingsThatBecomeSensitiveLate) {
+  const TestSweep sweep(
+      "job = 'evolve'\nmodel = {omega = 0.1192682, kappa = 0.2434594, delays = [12.43, 12.62]}\n"
+      "start = {samples = 25600, frequency = -0.2174697}\nsolver.time = 940");
+  EXPECT_GT(sweep.audit(*sweep.cpu).sensitive, 0U);
+}
+
 TEST(Audit, CatchesAFaultyDevice) {
   const TestSweep sweep("job = 'evolve'\nmodel.size = 8\nstart.samples = 500");
   EXPECT_EQ(sweep.audit(*emulator::make_backend()).rings.size(), 5U);

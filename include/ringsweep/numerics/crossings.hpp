@@ -24,17 +24,16 @@ class CrossingRecorder {
     for (double* time = next_; time != end_; ++time) *time = NAN;
   }
 
-  // Takes step n of the oscillator, up to the cell's end time.
+  // Takes step n of the oscillator. The whole step is searched, so that where the run ends changes
+  // no bit of an earlier crossing.
   RINGSWEEP_PORTABLE void record(const Cell& cell, std::int32_t n, double rise, double start_pull,
                                  double end_pull) {
-    const double reach = smaller(in_steps(cell.end_time, cell.step) - n, 1.0);
-    if (reach <= 0) return;
     const Path path{
         position_, cell.omega * cell.step / kTwoPi, coupling_gain(cell), n, rise, start_pull,
         end_pull};
-    const double last = path.at(reach);
-    while (above_ <= last) keep((n + path.passage(above_++, 1, reach)) * cell.step);
-    while (below_ >= last) keep((n + path.passage(below_--, -1, reach)) * cell.step);
+    const double last = path.at(1);
+    while (above_ <= last && keep(cell, (n + path.passage(above_, 1)) * cell.step)) ++above_;
+    while (below_ >= last && keep(cell, (n + path.passage(below_, -1)) * cell.step)) --below_;
     position_ += rise;
   }
 
@@ -55,12 +54,13 @@ class CrossingRecorder {
              w.end_pull * end_pull;
     }
 
-    [[nodiscard]] RINGSWEEP_PORTABLE double passage(double level, double direction,
-                                                    double reach) const {
-      constexpr int kBisections = 40;
+    [[nodiscard]] RINGSWEEP_PORTABLE double passage(double level, double direction) const {
+      // Relative, since with weak coupling one step can be far longer than the whole run.
+      constexpr double kResolution = 1e-13;
+      constexpr double kSmallest = 1e-200;
       double before = 0;
-      double after = reach;
-      for (int i = 0; i < kBisections; ++i) {
+      double after = 1;
+      while (after - before > kResolution * after + kSmallest) {
         const double middle = (before + after) / 2;
         (direction * (at(middle) - level) < 0 ? before : after) = middle;
       }
@@ -68,8 +68,10 @@ class CrossingRecorder {
     }
   };
 
-  RINGSWEEP_PORTABLE void keep(double time) {
-    if (next_ != end_) *next_++ = time;
+  RINGSWEEP_PORTABLE bool keep(const Cell& cell, double time) {
+    if (time > cell.end_time || next_ == end_) return false;
+    *next_++ = time;
+    return true;
   }
 
   double position_ = 0;  // unwrapped turns of the rotating frame, from the level

@@ -63,7 +63,7 @@ RINGSWEEP_PORTABLE double start_phase(const WorkView& work, const Group& group,
       phase = gain * work.given[group.first_given + offset * work.size + j];
       break;
   }
-  if (group.nudge.radians != 0) phase += nudge_turns(group.nudge, j);
+  if (group.nudge.radians != 0 && group.nudge.step == 0) phase += nudge_turns(group.nudge, j);
   return wrap_turns(phase);
 }
 
