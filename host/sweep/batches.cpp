@@ -71,8 +71,7 @@ std::optional<Batch> BatchCutter::next() {
                               times * sizeof(ScoreSums);
     room -= load_of(0, cell_bytes, cell_bytes);
 
-    // However long its rings run, a batch may fill the hardware once, memory allowing.
-    const double cost = std::min(plan.cost, limits_.oscillator_steps / limits_.ring_multiple);
+    const double cost = std::min(plan.cost, limits_.most_cost_per_ring(plan.size));
     const double ring_load =
         std::max(load_of(cost, host_bytes_per_ring(prototype_, plan.size, outcomes_on_host),
                          host_bytes_per_ring(prototype_, plan.size, true) + kReductionBytesPerRing),

@@ -10,7 +10,7 @@ namespace {
 // Seconds per expected oscillator-step of one cell, from a batch cut down to a moment's work.
 double time_cell(const Sweep& sweep, CellPlanner& planner, Worker& worker, CellPlan plan) {
   const BatchLimits limits = sweep.backends.sweep.batch_limits();
-  const double affordable = limits.oscillator_steps / limits.ring_multiple;
+  const double affordable = limits.most_cost_per_ring(plan.size);
   if (plan.cost > affordable) {
     const double steps = std::max(affordable / plan.size, 10.0);
     plan.cell.end_time = std::min(plan.cell.end_time, steps * plan.cell.step);

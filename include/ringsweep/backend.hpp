@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -13,9 +14,15 @@ namespace ringsweep {
 // The size of batch that keeps a back end busy and within its memory.
 struct BatchLimits {
   double oscillator_steps = 0;
-  std::uint32_t ring_multiple = 1;  // fewer rings than this leave hardware idle
+  std::uint32_t ring_multiple = 1;  // batches are whole multiples of this, where they can be
+  double oscillators_to_fill = 0;   // fewer leave hardware idle
   double host_bytes = 0;
   double device_bytes = 0;  // 0 without a device
+
+  // However long its rings run, a batch may fill the hardware once.
+  [[nodiscard]] double most_cost_per_ring(std::uint32_t size) const {
+    return oscillator_steps / std::max<double>(ring_multiple, oscillators_to_fill / size);
+  }
 };
 
 // The working memory of one worker, apart from its batch and results.

@@ -15,6 +15,7 @@ struct Outcome {
   double order = 0;        // evolve
   double mismatch = 0;     // evolve
   std::int32_t winding = kNoWinding;
+  std::int32_t padding = 0;  // named, so that a device writes every byte that is copied back
 
   bool operator==(const Outcome&) const = default;
 };

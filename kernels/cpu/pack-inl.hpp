@@ -66,21 +66,19 @@ HWY_INLINE Pack<Real> where_equal(const Row<Real>& steps, std::int32_t step,
   return Pack<Real>(hn::IfThenElse(equal, chosen.raw, other.raw));
 }
 
-template <class Real>
-HWY_INLINE Pack<Real> sine(const Pack<Real>& turns);
+template <class V>
+inline constexpr bool kIsSingle = std::is_same_v<V, Pack<float>>;
 
 #define RINGSWEEP_KERNEL HWY_INLINE
-#include "ringsweep/numerics/step-inl.hpp"
-#undef RINGSWEEP_KERNEL
+#include "ringsweep/numerics/sine-inl.hpp"
 
 template <class Real>
 HWY_INLINE Pack<Real> sine(const Pack<Real>& turns) {
-  if constexpr (std::is_same_v<Real, float>) {
-    return sine_polynomial_single(turns);
-  } else {
-    return sine_polynomial_double(turns);
-  }
+  return sine_polynomial(turns);
 }
+
+#include "ringsweep/numerics/step-inl.hpp"
+#undef RINGSWEEP_KERNEL
 
 template <class Real>
 HWY_INLINE Oscillator<Pack<Real>> load(const Oscillator<Row<Real>>& rows) {

@@ -36,13 +36,15 @@ DeviceInfo describe_device() {
 
 }  // namespace
 
-Availability open_backend() {
+Availability open_backend(std::uint32_t most_multiprocessors) {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
     return {nullptr, "no NVIDIA driver is installed", false};
   }
   try {
-    return {std::make_unique<DeviceBackend>(describe_device()), {}, true};
+    DeviceInfo device = describe_device();
+    device.multiprocessors = smaller(device.multiprocessors, most_multiprocessors);
+    return {std::make_unique<DeviceBackend>(device), {}, true};
   } catch (const RunFailure& failure) {
     return {nullptr,
             failure.what() + ("; the driver supports CUDA " + version_text(driver) +

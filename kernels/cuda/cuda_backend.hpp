@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -14,6 +15,7 @@ struct Availability {
   bool driver_present = false;  // then the user probably expected a GPU
 };
 
-Availability open_backend();
+// Tests plan for fewer multiprocessors, so that few rings make every block take several.
+Availability open_backend(std::uint32_t most_multiprocessors = UINT32_MAX);
 
 }  // namespace ringsweep::cuda

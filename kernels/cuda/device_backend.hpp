@@ -136,6 +136,8 @@ class DeviceBackend : public Backend {
   [[nodiscard]] BatchLimits batch_limits() const override {
     return {.oscillator_steps = 2e8 * device_.multiprocessors,
             .ring_multiple = 4 * device_.multiprocessors,
+            .oscillators_to_fill =
+                static_cast<double>(device_.multiprocessors) * device_.threads_per_multiprocessor,
             .host_bytes = 32e6,
             .device_bytes = static_cast<double>(device_.free_bytes) / 4};
   }

@@ -25,13 +25,16 @@ RINGSWEEP_KERNEL Real positive_part(Real x) {
 RINGSWEEP_KERNEL float nearest(float x) { return (x + 0x1.8p23F) - 0x1.8p23F; }
 RINGSWEEP_KERNEL double nearest(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
 
+template <class Real>
+inline constexpr bool kIsSingle = sizeof(Real) == sizeof(float);
+
+#include "ringsweep/numerics/sine-inl.hpp"
+
 RINGSWEEP_KERNEL float sine(float turns) {
   return hardware_sine(turns * static_cast<float>(kTwoPi));
 }
-RINGSWEEP_KERNEL double sine(double turns);
+RINGSWEEP_KERNEL double sine(double turns) { return sine_polynomial(turns); }
 
 #include "ringsweep/numerics/step-inl.hpp"
-
-RINGSWEEP_KERNEL double sine(double turns) { return sine_polynomial_double(turns); }
 
 }  // namespace ringsweep::cuda

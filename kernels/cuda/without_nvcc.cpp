@@ -2,7 +2,7 @@
 
 namespace ringsweep::cuda {
 
-Availability open_backend() {
+Availability open_backend(std::uint32_t /*most_multiprocessors*/) {
   return {nullptr, "this program was built without CUDA; build it again with nvcc on the PATH"};
 }
 

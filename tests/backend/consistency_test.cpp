@@ -36,6 +36,19 @@ TEST_P(BackendTest, ARingIsTheSameInAnyCompany) {
   }
 }
 
+// Enough rings for the blocks of a small device to take several, and for Thrust to use many tiles.
+TEST_P(BackendTest, ARingIsTheSameAfterManyOthers) {
+  for (const Task task : {Task::settle, Task::evolve}) {
+    for (const auto& [size, samples] : {std::pair{3, 7000U}, {40, 80U}, {600, 6U}}) {
+      RingSpec ring{.delays = equal_delays(size, 0.5), .time = 1.5, .samples = samples};
+      const std::vector<Outcome> all = run(make_work(task, {ring})).outcomes;
+      ring.first_sample = samples - 2;
+      ring.samples = 2;
+      EXPECT_EQ(run(make_work(task, {ring})).outcomes, std::vector(all.end() - 2, all.end()));
+    }
+  }
+}
+
 TEST_P(BackendTest, OutputOptionsAndOtherTimesChangeNoBit) {
   for (const std::size_t size : {6, 35}) {
     RingSpec ring{.delays = uneven_delays(size, 1, 2), .time = 3.3, .samples = 5};

@@ -4,13 +4,18 @@
 namespace ringsweep::test {
 namespace {
 
-std::unique_ptr<Backend> open_gpu(std::string& reason) {
-  cuda::Availability gpu = cuda::open_backend();
-  reason = "no usable GPU: " + gpu.reason;
-  return std::move(gpu.backend);
+Subject gpu(const std::string& name, std::uint32_t most_multiprocessors, std::uint32_t samples) {
+  const auto open = [=](std::string& reason) {
+    cuda::Availability found = cuda::open_backend(most_multiprocessors);
+    reason = "no usable GPU: " + found.reason;
+    return std::move(found.backend);
+  };
+  return {name, open, samples};
 }
 
-INSTANTIATE_TEST_SUITE_P(Gpu, BackendTest, testing::Values(Subject{"cuda", open_gpu, 4'000'000}),
+INSTANTIATE_TEST_SUITE_P(Gpu, BackendTest,
+                         testing::Values(gpu("cuda", UINT32_MAX, 4'000'000),
+                                         gpu("cuda_narrow", 1, 20'000)),
                          subject_name);
 
 }  // namespace

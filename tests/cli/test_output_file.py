@@ -18,7 +18,7 @@ def start_run(ringsweep, *flags):
     )
     while not any(f.stat().st_size for f in ringsweep.folder.glob("out.h5.unfinished-????????")):
         assert process.poll() is None
-        time.sleep(0.005)
+        time.sleep(0.001)
     return process
 
 

@@ -54,7 +54,9 @@ class FailsUnderLoad : public Backend, public Worker {
   [[nodiscard]] std::string name() const override { return "flaky"; }
   [[nodiscard]] std::string device() const override { return "flaky"; }
   [[nodiscard]] unsigned worker_count(unsigned /*threads*/) const override { return 1; }
-  [[nodiscard]] BatchLimits batch_limits() const override { return {1e7, 1, 1e7}; }
+  [[nodiscard]] BatchLimits batch_limits() const override {
+    return {.oscillator_steps = 1e7, .host_bytes = 1e7};
+  }
   [[nodiscard]] ScratchNeed scratch_need(std::uint32_t, double, Precision) const override {
     return {};
   }

@@ -9,31 +9,6 @@ RINGSWEEP_KERNEL V wrap(const V& turns) {
   return turns - nearest(turns);
 }
 
-// Minimax polynomials for sin 2πx on |x| ≤ ½. Before rounding they are within 1e-7 and 5e-16.
-template <class V>
-RINGSWEEP_KERNEL V sine_polynomial_single(const V& x) {
-  const V square = x * x;
-  V sum = mul_add(V(-12.271263065028036), square, V(41.20539534902651));
-  sum = mul_add(sum, square, V(-76.58010064429452));
-  sum = mul_add(sum, square, V(81.59618388557756));
-  sum = mul_add(sum, square, V(-41.34142139922849));
-  return x * mul_add(sum, square, V(6.283182818557805));
-}
-
-template <class V>
-RINGSWEEP_KERNEL V sine_polynomial_double(const V& x) {
-  const V square = x * x;
-  V sum = mul_add(V(-0.010631589560740368), square, V(0.10345732259636851));
-  sum = mul_add(sum, square, V(-0.7178817906965191));
-  sum = mul_add(sum, square, V(3.8199064542319556));
-  sum = mul_add(sum, square, V(-15.094636979071549));
-  sum = mul_add(sum, square, V(42.058693518686454));
-  sum = mul_add(sum, square, V(-76.7058597335417));
-  sum = mul_add(sum, square, V(81.60524927558346));
-  sum = mul_add(sum, square, V(-41.341702240394085));
-  return x * mul_add(sum, square, V(6.283185307179568));
-}
-
 // κh/2π, and the fractions of it that the stages use.
 template <class V>
 struct Gains {
@@ -124,7 +99,7 @@ RINGSWEEP_KERNEL V angle_within(const Step<V>& step, const Signal<V>& input, con
   return wrap(mul_add(kink.jump, positive_part(s + kink.reach - V(1)), smooth));
 }
 
-// exp(2πi·offset) - 1, with a real part that keeps its digits when the offset is small.
+// exp(2πi·offset) - 1. It keeps its digits at small offsets, which a hardware sine would not.
 template <class V>
 struct Chord {
   V x;
@@ -134,6 +109,6 @@ struct Chord {
 template <class V>
 RINGSWEEP_KERNEL Chord<V> chord_of(const V& offset) {
   const V wrapped = wrap(offset);
-  const V half_sine = sine(wrapped * V(0.5));
-  return {V(-2) * half_sine * half_sine, sine(wrapped)};
+  const V half_sine = sine_polynomial(wrapped * V(0.5));
+  return {V(-2) * half_sine * half_sine, sine_polynomial(wrapped)};
 }
