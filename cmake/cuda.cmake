@@ -1,5 +1,5 @@
 # Sets RINGSWEEP_HAS_CUDA, and enables the language if it is true.
-set(RINGSWEEP_HAS_CUDA OFF)
+set(RINGSWEEP_HAS_CUDA OFF CACHE INTERNAL "")
 if(RINGSWEEP_CUDA)
   find_package(CUDAToolkit QUIET)
 endif()
@@ -24,6 +24,6 @@ else()
   # With the static runtime, the program also starts where there is no driver.
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   enable_language(CUDA)
-  set(RINGSWEEP_HAS_CUDA ON)
+  set(RINGSWEEP_HAS_CUDA ON CACHE INTERNAL "")
   message(STATUS "ringsweep: building with CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
 endif()
