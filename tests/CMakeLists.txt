@@ -15,8 +15,9 @@ add_library(emulator STATIC emulator/emulated_backend.cpp emulator/emulator.cpp)
 target_include_directories(emulator PRIVATE emulator)
 target_include_directories(emulator SYSTEM PRIVATE ${THRUST_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(emulator PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
-# Planted faults turn NaN into integers, which a GPU defines and C++ does not.
-target_compile_options(emulator PRIVATE -fno-sanitize=float-cast-overflow,signed-integer-overflow)
+# Planted faults turn NaN into integers, which a GPU defines and C++ does not. Thrust picks overloads
+# with references made from null pointers.
+target_compile_options(emulator PRIVATE -fno-sanitize=float-cast-overflow,signed-integer-overflow,null)
 target_link_libraries(emulator PUBLIC ringsweep_launch_plan PRIVATE Boost::context)
 
 add_library(backend_suite OBJECT
