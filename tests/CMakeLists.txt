@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-find_package(Boost REQUIRED COMPONENTS context)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 include(GoogleTest)
 
 add_library(test_settings INTERFACE)

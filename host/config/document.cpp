@@ -44,7 +44,7 @@ toml::table parse_file(const std::filesystem::path& path, const std::string& tex
     for (unsigned n = 0; n < error.source().begin.line; ++n) std::getline(lines, line);
     throw BadInput(fmt::format("{}:{}: {}. Correct this line to valid TOML:\n  {}", path.string(),
                                error.source().begin.line, error.description(),
-                               line.substr(0, kShown)));
+                               line.substr(0, std::min(line.find('\r'), kShown))));
   }
 }
 

@@ -39,7 +39,9 @@ std::vector<TextLine> content_lines(std::string_view text) {
   std::vector<TextLine> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    if (!trim(line, " \t,;|\"").empty()) lines.push_back({number, trim(line, " ")});
+    // A lone "" is how pandas writes a missing value in a single column.
+    if (line == "\"\"" || !trim(line, " \t,;|\"").empty())
+      lines.push_back({number, trim(line, " ")});
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <span>
 
@@ -30,7 +31,7 @@ bool contains(std::string_view text, std::string_view any_of) {
 // A gap or an error in a spreadsheet or R, which must not pass for a comment or a header.
 bool is_missing_value(std::string_view text) {
   const std::string_view field = text.substr(0, text.find_first_of(",;\t |"));
-  return field == "NA" || field == "N/A" || field == "#N/A" ||
+  return field == "NA" || field == "N/A" || field == "n/a" || field == "#N/A" || text == "\"\"" ||
          (field.starts_with('#') && (field.ends_with('!') || field.ends_with('?')));
 }
 
@@ -40,6 +41,7 @@ bool is_comment(const TextLine& line) {
 
 // Loose on purpose: a mistyped number must be reported, not skipped as a title.
 bool starts_like_number(std::string_view text) {
+  if (is_missing_value(text)) return true;
   text.remove_prefix(std::min(text.find_first_not_of("\" \t,;|"), text.size()));
   return contains(text.substr(0, 1), "0123456789+-.") || text.starts_with("\u2212") ||
          is_missing_value(text) ||
@@ -109,19 +111,44 @@ std::size_t find_first_row(Lines lines) {
   return lines.size();
 }
 
+// A digit that is not part of a name such as V1 or p_0, in ASCII or in full width.
+bool has_loose_digit(std::string_view text) {
+  const std::size_t digit = text.find_first_of("0123456789");
+  const bool in_name =
+      digit != 0 && digit != std::string_view::npos &&
+      (text[digit - 1] == '_' || std::isalpha(static_cast<unsigned char>(text[digit - 1])) != 0);
+  const bool full_width = text >= "\uFF10" && text < "\uFF1A";
+  return full_width || (digit != std::string_view::npos && !in_name);
+}
+
 // The line above the numbers, if it names as many columns as they have.
 Fields find_header(const TextLine* above, char separator, std::size_t columns) {
   if (above == nullptr) return {};
-  std::string_view text = above->text;
-  if (is_comment(*above)) text.remove_prefix(1);  // as numpy.savetxt writes it
-  Fields header = split_fields(text, separator);
+  const bool comment = is_comment(*above);  // which is how numpy.savetxt writes a header
+  Fields header = split_fields(above->text.substr(comment ? 1 : 0), separator);
+  if (!comment && columns == 1 && has_loose_digit(above->text)) {
+    refuse(
+        *above,
+        fmt::format("\"{}\" could be a title or a mistyped number. Correct it, or start it with #",
+                    above->text));
+  }
+  if (!comment && separator != ' ' && header.size() > columns) {
+    refuse(
+        *above,
+        fmt::format("{} names, but {} values in the row below. Fill the empty column or remove it",
+                    header.size(), columns));
+  }
   if (header.size() != columns) return {};
+
+  const auto is_number = [](const std::string& field) { return parse_number(field).has_value(); };
   const bool named_by_pandas =
       header.front().empty() && counts_from_zero(std::span(header).subspan(1));
-  const auto is_number = [](const std::string& field) { return parse_number(field).has_value(); };
   if (named_by_pandas || std::none_of(header.begin(), header.end(), is_number)) return header;
-  if (is_comment(*above)) return {};
-  refuse(*above, "this mixes words and numbers. Give only numbers, or only names in a header");
+  if (comment) return {};
+  refuse(*above,
+         fmt::format(
+             "this mixes words and numbers. Make \"{}\" a number, or give only names in a header",
+             header.front()));
 }
 
 class RowReader {
@@ -172,7 +199,7 @@ NumberTable parse_text_table(std::string_view text) {
   const char separator = find_separator(rows, above);
   NumberTable table;
   table.columns = split_fields(rows.front().text, separator).size();
-  if (table.columns == 0) refuse(rows.front(), "this is not a row of numbers. Remove it");
+  if (table.columns == 0) refuse(rows.front(), "a value is missing. Give a number");
   table.header = find_header(above, separator, table.columns);
   if (table.header.empty()) refuse_if_possibly_header(rows, separator);
 
