@@ -16,8 +16,8 @@ target_link_libraries(ringsweep_config PUBLIC ringsweep_io
 
 add_library(ringsweep_sweep STATIC
   sweep/audit.cpp sweep/batches.cpp sweep/cells.cpp sweep/discrepancy.cpp sweep/estimate.cpp
-  sweep/machine.cpp sweep/patterns.cpp sweep/progress.cpp sweep/provenance.cpp sweep/resources.cpp
-  sweep/survey.cpp sweep/sweep.cpp)
+  sweep/limits.cpp sweep/machine.cpp sweep/patterns.cpp sweep/progress.cpp sweep/provenance.cpp
+  sweep/resources.cpp sweep/survey.cpp sweep/sweep.cpp)
 target_link_libraries(ringsweep_sweep PUBLIC ringsweep_config ringsweep_theory Threads::Threads
   PRIVATE fmt::fmt)
 

@@ -36,7 +36,7 @@ std::string hardware_text(const Sweep& sweep) {
                      backend.name() == "cpu" ? threads : "");
 }
 
-void print_dry_run(const Sweep& sweep, double file_bytes) {
+void print_dry_run(const Sweep& sweep, const FileSize& file) {
   const SweepConfig& config = sweep.config;
   const auto line = [](std::string_view label, const std::string& text) {
     fmt::print("{:<11}{}\n", label, text);
@@ -62,8 +62,8 @@ void print_dry_run(const Sweep& sweep, double file_bytes) {
     line("GPU memory", fmt::format("at least {}; batches grow to fit what is free",
                                    bytes_text(sweep.resources.device_bytes)));
   }
-  line("file size", "about " + bytes_text(file_bytes));
-  line("duration", "roughly " + duration_text(estimate_seconds(sweep, file_bytes)));
+  line("file size", "about " + bytes_text(file.stored));
+  line("duration", "roughly " + duration_text(estimate_seconds(sweep, file)));
 }
 
 }  // namespace
@@ -78,18 +78,20 @@ void run(const RunOptions& options) {
   for (const InputFile& input : config.inputs) request.inputs.push_back(input.path);
   if (!options.output.empty()) check_output(request);
 
-  const Survey survey = survey_cells(config);
-  const std::unique_ptr<Job> job = make_job(config, survey);
-  request.bytes = job->file_bytes();
-  if (!options.output.empty()) check_output(request);
-
   const std::unique_ptr<Backend> cpu = cpu::make_backend(options.simd);
   const std::unique_ptr<Backend> gpu = open_gpu(options);
   const Backends backends{gpu ? *gpu : *cpu, *cpu};
-  const unsigned threads = options.threads > 0 ? options.threads : usable_threads();
-  const Sweep sweep{config, survey, backends,
-                    plan_resources(config, survey, backends, threads, usable_memory_bytes())};
-  if (options.dry_run) return print_dry_run(sweep, request.bytes);
+  const auto fit_to_machine = [&](const Survey& survey) {
+    request.bytes = make_job(config, survey)->file_size().stored;
+    if (!options.output.empty()) check_output(request);
+    const unsigned threads = options.threads > 0 ? options.threads : usable_threads();
+    return plan_resources(config, survey, backends, threads, usable_memory_bytes());
+  };
+  if (const std::optional<Survey> some = survey_some_cells(config)) fit_to_machine(*some);
+  const Survey survey = survey_cells(config);
+  const Sweep sweep{config, survey, backends, fit_to_machine(survey)};
+  const std::unique_ptr<Job> job = make_job(config, survey);
+  if (options.dry_run) return print_dry_run(sweep, job->file_size());
 
   OutputFile output(request);
   if (!options.quiet) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <sstream>
 
 #include "ringsweep/results.hpp"
 
@@ -10,6 +11,7 @@ namespace ringsweep::cli {
 namespace {
 
 constexpr std::uint64_t kMostListedCells = 10;
+constexpr int kMostListedColumns = 4;  // of a table of cells
 
 std::int64_t whole(double value) { return static_cast<std::int64_t>(value); }
 
@@ -29,6 +31,12 @@ Json coordinates_of(const ResultReader& result, const std::vector<std::string>& 
     const std::uint64_t length = result.element_count(axis);
     stride /= length;
     coordinates[axis] = result.at(axis, cell / stride % length);
+    if (axis != "row") continue;
+    std::istringstream columns(result.text("coordinates"));
+    std::string column;
+    for (int shown = 0; shown < kMostListedColumns && columns >> column; ++shown) {
+      coordinates[column] = result.at(column, cell / stride % length);
+    }
   }
   return coordinates;
 }
@@ -103,9 +111,9 @@ Json summarise(const ResultReader& result) {
   const std::vector<std::string> axes = result.dimensions("valid");
   summary["axes"] = Json::object();
   for (const std::string& axis : axes) {
-    const std::uint64_t length = result.element_count(axis);
-    summary["axes"][axis] = {
-        {"count", length}, {"first", result.at(axis, 0)}, {"last", result.at(axis, length - 1)}};
+    const std::vector<double> values = result.read(axis, 0, result.element_count(axis));
+    const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
+    summary["axes"][axis] = {{"count", values.size()}, {"lowest", *lowest}, {"highest", *highest}};
   }
   for (const std::string& name : result.variables())
     summary["variables"][name] = result.dimensions(name);

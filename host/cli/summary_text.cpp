@@ -12,6 +12,7 @@ namespace {
 using Row = std::vector<std::string>;
 
 constexpr std::size_t kMostListedStates = 25;
+constexpr int kAxisDigits = 10;
 
 std::string counted(const Json& count) { return count_text(count.get<std::uint64_t>()); }
 
@@ -102,7 +103,8 @@ std::string cells_table(const Json& summary) {
   const bool basins = summary.contains("states");
   const bool recovery = summary["variables"].contains("recovered");
   Row heading;
-  for (const auto& axis : summary["axes"].items()) heading.push_back(axis.key());
+  for (const auto& axis : summary["listed_cells"].front()["at"].items())
+    heading.push_back(axis.key());
   const Row results = basins ? Row{"states", "largest W", "share", "95% interval", "undecided"}
                              : Row{"mean order", "mean mismatch"};
   heading.insert(heading.end(), results.begin(), results.end());
@@ -113,7 +115,7 @@ std::string cells_table(const Json& summary) {
   std::vector<Row> rows{heading};
   for (const Json& cell : summary["listed_cells"]) {
     Row& row = rows.emplace_back();
-    for (const Json& coordinate : cell["at"]) row.push_back(number(coordinate, 6));
+    for (const Json& coordinate : cell["at"]) row.push_back(number(coordinate, kAxisDigits));
     Row rest{"invalid"};
     if (cell["valid"]) rest = basins ? basin_columns(cell, recovery) : score_columns(cell);
     row.insert(row.end(), rest.begin(), rest.end());
@@ -175,8 +177,10 @@ std::string summary_text(const Json& summary) {
       duration_text(summary["seconds"]), summary["backend"].get<std::string>(),
       summary["device"].get<std::string>(), summary["precision"].get<std::string>());
   for (const auto& axis : summary["axes"].items()) {
-    text += fmt::format("Axis {}: {} from {} to {}\n", axis.key(), counted(axis.value()["count"]),
-                        number(axis.value()["first"], 6), number(axis.value()["last"], 6));
+    text += fmt::format("Axis {}: {} value{} from {} to {}\n", axis.key(),
+                        counted(axis.value()["count"]), axis.value()["count"] == 1 ? "" : "s",
+                        number(axis.value()["lowest"], kAxisDigits),
+                        number(axis.value()["highest"], kAxisDigits));
   }
   const bool basins = summary.contains("states");
   text += basins && summary["cells"] == 1 ? one_cell_of_basins(summary["listed_cells"].front())

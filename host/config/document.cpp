@@ -146,7 +146,8 @@ void Document::check_range(std::string_view key, double value, const NumberRange
 
 double Document::number(std::string_view key, const NumberRange& range) {
   const toml::node& node = state_->take(*this, key);
-  if (!node.is_number()) refuse(key, "must be a number. Write it without quotes, as in 2 or 0.5");
+  if (!node.is_number())
+    refuse(key, "must be a number. Write it as in 2 or 0.5: with a point, and without quotes");
   check_range(key, number_of(node), range);
   return number_of(node);
 }

@@ -32,6 +32,12 @@ std::optional<std::size_t> delay_named(std::string_view name) {
 }
 
 [[noreturn]] void refuse_column(const Document& document, const std::string& name) {
+  if (name == "a" || name == "b" || name == "samples") {
+    document.refuse(
+        kKey, fmt::format(
+                  "has the column {0}, which spans the starts within a cell. Give it as start.{0}",
+                  name));
+  }
   std::vector<std::string> known{"delay_0"};
   for (const ParameterSpec& spec : kParameters) known.emplace_back(spec.axis);
   document.refuse(kKey, fmt::format("has the unknown column \"{}\". The nearest known one is {}",

@@ -31,8 +31,8 @@ enum class Parameter : std::uint8_t {
   time,
 };
 
-// Far inside a double's range, so that products of a few numbers cannot overflow.
-inline constexpr double kLargestNumber = 1e50;
+// Keeps every time within a float's range, and products of a few numbers within a double's.
+inline constexpr double kLargestNumber = 1e30;
 inline constexpr double kLargestExactInteger = 0x1p53 - 1;
 
 struct NumberRange {

@@ -153,10 +153,12 @@ void read_start(ConfigReader& reader) {
   kStarts[reader.document().choice("start.kind", kinds)].read(reader);
   read_frequency(reader);
 
-  // A plane takes a seed whatever its directions, so that one can be swapped for "random" and back.
+  // A plane takes one seed whatever its directions, so that one can be swapped for "random" and
+  // back.
   if (draws_random_numbers(reader.config())) {
     reader.read_or(Parameter::seed, 0);
-  } else if (reader.config().start.kind == StartKind::plane) {
+  } else if (reader.config().start.kind == StartKind::plane &&
+             reader.document().kind("start.seed") == ValueKind::number) {
     reader.read_if_given(Parameter::seed);
   }
 }

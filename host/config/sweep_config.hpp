@@ -134,6 +134,10 @@ struct SweepConfig {
   [[nodiscard]] std::uint32_t time_count() const {
     return time_axis ? static_cast<std::uint32_t>(time_axis->values.size()) : 1;
   }
+  // The key that sets the delays, for messages.
+  [[nodiscard]] std::string delay_key() const {
+    return pattern.kind == PatternKind::delays ? pattern.key : "model.tau";
+  }
   [[nodiscard]] std::uint64_t ring_count() const { return cell_count * start.samples; }
 };
 

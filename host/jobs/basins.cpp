@@ -20,16 +20,21 @@ class BasinsJob : public Job {
         layout_(config, survey),
         newly_settled_(config.time_count() + 1) {}
 
-  [[nodiscard]] double file_bytes() const override {
+  [[nodiscard]] FileSize file_size() const override {
     const auto cells = static_cast<double>(config_.cell_count * config_.time_count());
     const auto samples = static_cast<double>(config_.start.samples);
     const double states =
         std::min(survey_.highest_winding - survey_.lowest_winding + 1, cells * samples);
-    // What a cell reaches takes its full size. The rest compresses, apart from its frequency.
-    const double reached = std::min({states, samples, 2 * std::sqrt(survey_.largest_size)});
-    const double per_cell = 24 + (reports_recovery() ? 24 : 0) + 20 * reached + 5 * states;
     const double per_instance = config_.output.instances ? 5 + layout_.real_bytes() : 0;
-    return layout_.file_bytes() + cells * (per_cell + samples * per_instance);
+    const double plain =
+        layout_.file_bytes() + cells * ((reports_recovery() ? 48 : 24) + samples * per_instance);
+
+    // Of the six variables over states, little survives compression but the states that a cell
+    // reaches and the frequencies of those that it has.
+    const double dense = 6 * sizeof(double) * cells * states;
+    const double reached = std::min({states, samples, 2 * std::sqrt(survey_.largest_size)});
+    const double existing = std::min(cells * states, survey_.locked_states * config_.time_count());
+    return {plain + 20 * cells * reached + 7 * existing + dense / 200, plain + dense};
   }
 
   void begin(ResultWriter& writer, const std::filesystem::path& scratch) override {

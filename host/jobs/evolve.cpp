@@ -39,7 +39,7 @@ class EvolveJob : public Job {
   EvolveJob(const SweepConfig& config, const Survey& survey)
       : config_(config), survey_(survey), layout_(config, survey), scores_(config.time_count()) {}
 
-  [[nodiscard]] double file_bytes() const override {
+  [[nodiscard]] FileSize file_size() const override {
     const OutputConfig& output = config_.output;
     const double size = survey_.largest_size;
     const double per_instance = (output.instances ? 4 + 2 * layout_.real_bytes() : 0) +
@@ -48,8 +48,10 @@ class EvolveJob : public Job {
     const double per_ring =
         per_instance * config_.time_count() + survey_.most_crossings * size * sizeof(double);
     const double per_cell = config_[Parameter::threshold].is_set() ? 40 : 16;
-    return layout_.file_bytes() + static_cast<double>(config_.ring_count()) * per_ring +
-           static_cast<double>(config_.cell_count * config_.time_count()) * per_cell;
+    const double bytes = layout_.file_bytes() +
+                         static_cast<double>(config_.ring_count()) * per_ring +
+                         static_cast<double>(config_.cell_count * config_.time_count()) * per_cell;
+    return {bytes, bytes};
   }
 
   void begin(ResultWriter& writer, const std::filesystem::path& /*scratch*/) override {

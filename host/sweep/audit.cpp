@@ -24,8 +24,7 @@ constexpr std::uint32_t kMostStartNudges = 32;
 constexpr std::int32_t kFirstLateNudge = 16;  // in fine steps: about 1/κ
 
 std::string ring_name(const SweepConfig& config, std::uint64_t cell, std::uint64_t sample) {
-  const std::string coordinates = cell_coordinates(config, cell);
-  return fmt::format("sample {}{}", sample, coordinates.empty() ? "" : " at " + coordinates);
+  return fmt::format("sample {}{}", sample, at_cell(config, cell));
 }
 
 std::vector<Trace> traces_of(const Work& work, const Results& results) {
@@ -148,7 +147,9 @@ class Auditor {
         error.phases_differ() ? fmt::format("by {:.2g} rad", error.radians)
                               : "in its winding number",
         plan.cell.step, plan.audit_step, std::min(plan.cell.step / 2, 4 * plan.audit_step),
-        config_.precision == Precision::float32 ? ", or solver.precision = \"double\"" : "",
+        config_.precision == Precision::float32 && plan.cell.step <= 4 * plan.audit_step
+            ? ", or solver.precision = \"double\""
+            : "",
         subject_.backend.name() == "cpu" ? "" : ". If --backend cpu passes, the GPU is at fault"));
   }
 

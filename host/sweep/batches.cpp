@@ -13,6 +13,30 @@ bool has_given_rows(StartKind start) {
 // Keys, offsets and totals while outcomes are ordered and reduced.
 constexpr double kReductionBytesPerRing = 48;
 
+// What a ring takes of a batch, or what a batch has left.
+struct Load {
+  double cost;
+  double host_bytes;
+  double device_bytes;
+  double outcomes;
+
+  [[nodiscard]] double holds(const Load& each) const {
+    const auto times = [](double room, double part) { return part > 0 ? room / part : INFINITY; };
+    constexpr double kRounding = 1e-6;
+    return std::floor(std::max(
+        0.0, kRounding + std::min({times(cost, each.cost), times(host_bytes, each.host_bytes),
+                                   times(device_bytes, each.device_bytes),
+                                   times(outcomes, each.outcomes)})));
+  }
+
+  void take(const Load& each, double count) {
+    cost -= count * each.cost;
+    host_bytes -= count * each.host_bytes;
+    device_bytes -= count * each.device_bytes;
+    outcomes -= count * each.outcomes;
+  }
+};
+
 }  // namespace
 
 Work empty_work(const SweepConfig& config, std::uint32_t crossing_capacity) {
@@ -49,43 +73,43 @@ double host_bytes_per_ring(const Work& work, std::uint32_t size, bool outcomes_o
          (outcomes_on_host ? outcomes * sizeof(Outcome) + sizeof(std::uint64_t) : 0);
 }
 
-double BatchCutter::load_of(double cost, double host_bytes, double device_bytes) const {
-  return std::max({cost / limits_.oscillator_steps, host_bytes / limits_.host_bytes,
-                   limits_.device_bytes > 0 ? device_bytes / limits_.device_bytes : 0});
+double bytes_per_cell(const SweepConfig& config, std::uint32_t size) {
+  return static_cast<double>(sizeof(Piece) + sizeof(Group) + size * sizeof(Site) +
+                             config.time_count() * sizeof(ScoreSums));
 }
 
 std::optional<Batch> BatchCutter::next() {
   if (cell_ == config_.cell_count) return std::nullopt;
-  const bool outcomes_on_host = prototype_.keep_outcomes || limits_.device_bytes == 0;
-  const double times = config_.time_count();
+  const bool on_device = limits_.device_bytes > 0;
+  Load room{limits_.oscillator_steps, limits_.host_bytes,
+            on_device ? limits_.device_bytes : INFINITY, kMaxBatchOutcomes};
 
   Batch batch;
   std::uint32_t size = 0;
   double rings = 0;
-  for (double room = 1; room > 0 && cell_ < config_.cell_count;) {
+  while (cell_ < config_.cell_count) {
     const CellPlan plan = planner_.plan(cell_);
     if (plan.valid() && size != 0 && plan.size != size) break;
     if (plan.valid()) size = plan.size;
 
-    const double cell_bytes = sizeof(Piece) + sizeof(Group) + plan.size * double{sizeof(Site)} +
-                              times * sizeof(ScoreSums);
-    room -= load_of(0, cell_bytes, cell_bytes);
-
-    const double cost = std::min(plan.cost, limits_.most_cost_per_ring(plan.size));
-    const double ring_load =
-        std::max(load_of(cost, host_bytes_per_ring(prototype_, plan.size, outcomes_on_host),
-                         host_bytes_per_ring(prototype_, plan.size, true) + kReductionBytesPerRing),
-                 2 * times / kMaxBatchOutcomes);
-    double fitting = std::max(std::ceil(room / ring_load), 1.0);
-    if (rings + fitting > limits_.ring_multiple) {
-      fitting = std::max(fitting - std::fmod(rings + fitting, limits_.ring_multiple), 1.0);
-    }
+    const double cell_bytes = bytes_per_cell(config_, plan.size);
+    room.take({0, cell_bytes, cell_bytes, 0}, 1);
+    const Load ring{
+        std::min(plan.cost, limits_.most_cost_per_ring(plan.size)),
+        host_bytes_per_ring(prototype_, plan.size, prototype_.keep_outcomes || !on_device),
+        host_bytes_per_ring(prototype_, plan.size, true) + kReductionBytesPerRing,
+        config_.time_count() + 1.0};
+    double fitting = room.holds(ring);
+    if (rings + fitting > limits_.ring_multiple)
+      fitting -= std::fmod(rings + fitting, limits_.ring_multiple);
+    if (fitting < 1 && !batch.empty()) break;
 
     const std::uint64_t left = config_.start.samples - sample_;
-    const auto count = static_cast<std::uint32_t>(std::min(fitting, static_cast<double>(left)));
+    const auto count =
+        static_cast<std::uint32_t>(std::clamp(fitting, 1.0, static_cast<double>(left)));
     batch.push_back({plan, sample_, count});
     rings += count;
-    room -= count * ring_load;
+    room.take(ring, count);
     if (count < left) {
       sample_ += count;
       break;

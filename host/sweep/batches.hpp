@@ -29,6 +29,8 @@ void add_group(const SweepConfig& config, CellPlanner& planner, const Piece& pie
 // The memory that one ring's input and results take on the host.
 double host_bytes_per_ring(const Work& work, std::uint32_t size, bool outcomes_on_host);
 
+double bytes_per_cell(const SweepConfig& config, std::uint32_t size);
+
 class BatchCutter {
  public:
   BatchCutter(const SweepConfig& config, Work prototype, const BatchLimits& limits)
@@ -38,9 +40,6 @@ class BatchCutter {
   std::optional<Batch> next();
 
  private:
-  // The share of a batch that something takes, by the limit that it is nearest to.
-  [[nodiscard]] double load_of(double cost, double host_bytes, double device_bytes) const;
-
   const SweepConfig& config_;
   CellPlanner planner_;
   Work prototype_;

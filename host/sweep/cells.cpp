@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "host/sweep/step_size.hpp"
-#include "ringsweep/numerics/portable.hpp"
+#include "ringsweep/numerics/crossings.hpp"
 
 namespace ringsweep {
 
@@ -38,6 +38,8 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
                                ? plan.reference->frequency
                                : value_or(config_[Parameter::frequency], index, cell.omega);
   cell.start_gain = start_gain(plan);
+  if (plan.reference)
+    plan.pattern_radians = std::abs(plan.reference->frequency) * pattern_.largest();
   set_times(plan);
   return plan;
 }
@@ -79,10 +81,17 @@ void CellPlanner::set_times(CellPlan& plan) const {
   cell.step = largest.is_set() ? choose_step(cell, plan.tau, largest.in(plan.index)) : usual_step;
   plan.audit_step = std::min(cell.step, usual_step) / 4;
 
+  // What other work costs, in SIMD steps.
   constexpr double kStepsToStart = 3;
+  constexpr double kStepsToWatch = 8;
+  constexpr double kStepsToFindCrossing = 500;
   if (config_.task == Task::evolve) {
     cell.end_time = config_[Parameter::time].in(plan.index);
     plan.cost = plan.size * (kStepsToStart + cell.end_time / cell.step + 2 * config_.time_count());
+    if (config_.output.crossings) {
+      plan.cost += plan.size * (kStepsToWatch * cell.end_time / cell.step +
+                                kStepsToFindCrossing * most_crossings(cell));
+    }
     return;
   }
 
@@ -117,14 +126,14 @@ void CellPlanner::append_sites(const CellPlan& plan, std::vector<Site>& sites) {
   }
 }
 
-std::string cell_coordinates(const SweepConfig& config, std::uint64_t index) {
+std::string at_cell(const SweepConfig& config, std::uint64_t index) {
   std::vector<std::string> parts;
   for (auto axis = config.axes.rbegin(); axis != config.axes.rend(); ++axis) {
     parts.push_back(
-        fmt::format("{} = {:g}", axis->name, axis->values[index % axis->values.size()]));
+        fmt::format("{} = {:.10g}", axis->name, axis->values[index % axis->values.size()]));
     index /= axis->values.size();
   }
-  return fmt::format("{}", fmt::join(parts.rbegin(), parts.rend(), ", "));
+  return parts.empty() ? "" : fmt::format(" at {}", fmt::join(parts.rbegin(), parts.rend(), ", "));
 }
 
 }  // namespace ringsweep

@@ -28,6 +28,7 @@ struct CellPlan {
   CellFault fault = CellFault::none;
   bool has_score = false;  // the order parameter needs a flat pattern or a reference
   double tau = 0;
+  double pattern_radians = 0;  // the largest |Ωp_j|
   double audit_step = 0;
   double cost = 0;  // oscillator-steps that a ring is expected to take
   std::optional<Reference> reference;
@@ -56,7 +57,7 @@ class CellPlanner {
   PlaneDirections directions_;
 };
 
-// As "kappa = 2, tau = 3"; empty for a sweep without axes.
-std::string cell_coordinates(const SweepConfig& config, std::uint64_t index);
+// For messages: " at kappa = 2, tau = 3", or nothing for a sweep without axes.
+std::string at_cell(const SweepConfig& config, std::uint64_t index);
 
 }  // namespace ringsweep

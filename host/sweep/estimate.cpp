@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "host/sweep/sweep.hpp"
+#include "ringsweep/numerics/crossings.hpp"
 
 namespace ringsweep {
 namespace {
@@ -13,13 +14,20 @@ double time_cell(const Sweep& sweep, CellPlanner& planner, Worker& worker, CellP
   const double affordable = limits.most_cost_per_ring(plan.size);
   if (plan.cost > affordable) {
     const double steps = std::max(affordable / plan.size, 10.0);
-    plan.cell.end_time = std::min(plan.cell.end_time, steps * plan.cell.step);
-    plan.cost = plan.size * steps;
+    const double share = plan.size * steps / plan.cost;
+    if (share < 1) {
+      plan.cell.end_time = sweep.config.task == Task::evolve
+                               ? share * plan.cell.end_time
+                               : std::min(plan.cell.end_time, steps * plan.cell.step);
+      plan.cost *= share;
+    }
   }
 
   Work work = sweep.empty_work();
   work.keep_phases = false;
-  work.crossing_capacity = std::min(work.crossing_capacity, 1U);
+  if (work.crossing_capacity > 0) {
+    work.crossing_capacity = static_cast<std::uint32_t>(most_crossings(plan.cell));
+  }
   const auto reached =
       std::lower_bound(work.earlier_times.begin(), work.earlier_times.end(), plan.cell.end_time);
   work.earlier_times = {work.earlier_times.begin(), reached};
@@ -42,7 +50,7 @@ double time_cell(const Sweep& sweep, CellPlanner& planner, Worker& worker, CellP
 
 }  // namespace
 
-double estimate_seconds(const Sweep& sweep, double file_bytes) {
+double estimate_seconds(const Sweep& sweep, const FileSize& file) {
   constexpr std::size_t kTimedCells = 5;
   constexpr double kWrittenBytesPerSecond = 3e8;
   CellPlanner planner(sweep.config);
@@ -56,8 +64,13 @@ double estimate_seconds(const Sweep& sweep, double file_bytes) {
     paces[i] = time_cell(sweep, planner, *worker, plan);
   }
   std::sort(paces.begin(), paces.end());
-  return paces[kTimedCells / 2] * sweep.survey.cost / sweep.resources.workers +
-         file_bytes / kWrittenBytesPerSecond;
+  // An audited ring costs about ten, and one alone as much as a vector of them.
+  const auto rings = static_cast<double>(sweep.survey.valid_cells() * sweep.config.start.samples);
+  const double audit = sweep.backends.sweep.name() == "cpu"
+                           ? 10 * std::max<double>(static_cast<double>(spread.size()), 16) / rings
+                           : 0;
+  return paces[kTimedCells / 2] * sweep.survey.cost * (1 + audit) / sweep.resources.workers +
+         file.uncompressed / kWrittenBytesPerSecond;
 }
 
 }  // namespace ringsweep

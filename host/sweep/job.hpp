@@ -16,12 +16,18 @@ struct PieceResults {
   const Results& results;
 };
 
+// Estimates, in bytes.
+struct FileSize {
+  double stored = 0;
+  double uncompressed = 0;
+};
+
 // Turns the results of a sweep into the variables of its file.
 class Job {
  public:
   virtual ~Job() = default;
 
-  [[nodiscard]] virtual double file_bytes() const = 0;
+  [[nodiscard]] virtual FileSize file_size() const = 0;
 
   // `scratch` is a free name beside the result.
   virtual void begin(ResultWriter& writer, const std::filesystem::path& scratch) = 0;

@@ -50,6 +50,7 @@ void StoredPattern::load(const SweepConfig& config, std::uint64_t cell) {
   loaded_ = wanted;
 
   values_.assign(static_cast<std::size_t>(size), fill);
+  Draw bits{};
   switch (source.kind) {
     case PatternKind::none: break;
     case PatternKind::rows:
@@ -58,7 +59,8 @@ void StoredPattern::load(const SweepConfig& config, std::uint64_t cell) {
       break;
     case PatternKind::random:
       for (std::uint32_t j = 0; j < values_.size(); ++j) {
-        const Draw bits = draw(static_cast<std::uint64_t>(seed), Stream::pattern, row, j);
+        if (j % kSitesPerDraw == 0)
+          bits = draw(static_cast<std::uint64_t>(seed), Stream::pattern, row, j);
         values_[j] = scale * (0.5 + bits.centred(j));
       }
       break;
@@ -66,11 +68,11 @@ void StoredPattern::load(const SweepConfig& config, std::uint64_t cell) {
   }
 
   rises_.resize(values_.size());
-  rounding_ = 0;
+  largest_ = 0;
   for (std::size_t j = 0; j < values_.size(); ++j) {
     rises_[j] = given_mean_ ? *given_mean_ - given_delays_[j]
-                            : values_[(j + 1) % values_.size()] - values_[j];
-    rounding_ = std::max(rounding_, 1e-15 * std::abs(values_[j]));
+                            : values_[j + 1 == values_.size() ? 0 : j + 1] - values_[j];
+    largest_ = std::max(largest_, std::abs(values_[j]));
   }
   const auto [lowest, highest] = std::minmax_element(rises_.begin(), rises_.end());
   lowest_ = static_cast<std::size_t>(lowest - rises_.begin());
@@ -92,7 +94,7 @@ double StoredPattern::delay(double tau, std::size_t j) const {
   if (given_mean_) return given_delays_[j];
   // A pattern that uses all of τ must not be refused for the rounding of its decimals.
   const double delay = tau - rises_[j];
-  return delay < 0 && delay >= -rounding_ ? 0 : delay;
+  return delay < 0 && delay >= -1e-15 * largest_ ? 0 : delay;
 }
 
 void PlaneDirections::load(const SweepConfig& config, std::uint64_t cell) {

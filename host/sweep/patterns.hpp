@@ -18,6 +18,8 @@ class StoredPattern {
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
   [[nodiscard]] bool is_flat() const { return rises_[lowest_] == rises_[highest_]; }
 
+  [[nodiscard]] double largest() const { return largest_; }  // in size
+
   // τ_j = τ - (p_{j+1} - p_j), unless the delays were given.
   [[nodiscard]] double delay(double tau, std::size_t j) const;
   [[nodiscard]] double shortest_delay(double tau) const { return delay(tau, highest_); }
@@ -32,7 +34,7 @@ class StoredPattern {
   std::vector<double> rises_;  // p_{j+1} - p_j
   std::span<const double> given_delays_;
   std::optional<double> given_mean_;
-  double rounding_ = 0;  // of a rise
+  double largest_ = 0;
   std::size_t lowest_ = 0;
   std::size_t highest_ = 0;
 };

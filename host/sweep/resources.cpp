@@ -17,17 +17,16 @@ namespace {
 constexpr double kProgramBytes = 30e6;     // code, libraries and the file's buffers
 constexpr double kAllBatchesBytes = 64e6;  // over all workers, before their backlog
 constexpr double kMaxRingBytes = 8e9;      // keeps indices into one ring's results within 32 bits
+constexpr double kRingsForLongWrites = 512;
 constexpr double kAuditBytesPerOscillator = 4e3;
 
 [[noreturn]] void refuse_history(const SweepConfig& config, const CellPlan& plan, double needed,
                                  const std::string& limit) {
-  const std::string cell = cell_coordinates(config, plan.index);
   throw BadInput(fmt::format(
       "model.size and {}: the history of {} oscillators over a delay of {:g} at a step of {:g}{} "
       "needs {}, and {}. Lower either or model.kappa, or use a larger machine",
-      config.pattern.kind == PatternKind::delays ? config.pattern.key : "model.tau", plan.size,
-      plan.cell.longest_delay, plan.cell.step, cell.empty() ? "" : " (" + cell + ")",
-      bytes_text(needed), limit));
+      config.delay_key(), plan.size, plan.cell.longest_delay, plan.cell.step,
+      at_cell(config, plan.index), bytes_text(needed), limit));
 }
 
 // For the deepest history, and for the largest ring in case that is another cell.
@@ -73,8 +72,15 @@ Resources plan_resources(const SweepConfig& config, const Survey& survey, const 
                                bytes_text(backends.sweep.device_scratch_bytes())));
   }
 
+  const double cell_bytes = bytes_per_cell(config, survey.largest_size);
   const unsigned wanted = backends.sweep.worker_count(threads);
-  resources.limits.host_bytes = std::min(resources.limits.host_bytes, kAllBatchesBytes / wanted);
+  // Large rings and results still come many at a time: that fills the vectors, and makes the
+  // pieces
+  // of the file long.
+  resources.limits.host_bytes =
+      std::min(resources.limits.host_bytes + kRingsForLongWrites * ring_bytes +
+                   cell_bytes * resources.limits.ring_multiple,
+               std::max(kAllBatchesBytes / wanted, 2 * cell_bytes));
   const double per_worker =
       scratch.host_bytes + kBacklog * (resources.limits.host_bytes + ring_bytes);
   const double per_auditor = scratch_of(backends.audit, survey, survey.deepest_audited.size,

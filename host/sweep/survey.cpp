@@ -5,27 +5,26 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/sweep/limits.hpp"
 #include "ringsweep/errors.hpp"
 #include "ringsweep/numerics/crossings.hpp"
 
 namespace ringsweep {
 namespace {
 
-constexpr double kMaxHistorySlots = 1 << 24;  // lags are compared as floats
-constexpr double kMaxWinding = 2e9;           // W is a 32-bit integer
-constexpr double kMaxRadians = 1e11;          // a double then holds a phase to 1e-5
-
 class Surveyor {
  public:
-  explicit Surveyor(const SweepConfig& config) : config_(config), planner_(config) {}
+  explicit Surveyor(const SweepConfig& config)
+      : config_(config), planner_(config), limits_(config) {}
 
   void visit(std::uint64_t index) {
     const CellPlan plan = planner_.plan(index);
     ++survey_.cells_by_fault[static_cast<std::size_t>(plan.fault)];
     survey_.largest_size = std::max(survey_.largest_size, plan.size);
     if (!plan.valid()) return;
-    check_limits(plan);
+    limits_.check(plan);
     check_branch(plan);
+    any_score_ = any_score_ || plan.has_score;
 
     survey_.cost += plan.cost * static_cast<double>(config_.start.samples);
     if (config_.output.crossings) {
@@ -36,58 +35,27 @@ class Surveyor {
     widen_windings(plan);
   }
 
+  [[nodiscard]] const Survey& so_far() const { return survey_; }
+
   Survey finish() {
     if (survey_.valid_cells() == 0) refuse_all_invalid();
     if (config_.branch == BranchChoice::numbered && !first_with_reference_) {
       throw BadInput(fmt::format("model.branch has no stable state in any cell. {}",
                                  branch_advice(survey_.deepest)));
     }
+    if (config_.task == Task::evolve && !any_score_ && !config_.output.phases &&
+        !config_.output.crossings) {
+      throw BadInput(
+          fmt::format("model.pattern cannot be scored: no cell has a stable synchronous state to "
+                      "carry it. {}. For the phases alone, set output.phases = true",
+                      branch_advice(survey_.deepest)));
+    }
     return survey_;
   }
 
  private:
   [[nodiscard]] std::string where(const CellPlan& plan) const {
-    return config_.axes.empty() ? "" : " at " + cell_coordinates(config_, plan.index);
-  }
-
-  [[nodiscard]] std::string delay_key() const {
-    return config_.pattern.kind == PatternKind::delays ? config_.pattern.key : "model.tau";
-  }
-
-  void check_limits(const CellPlan& plan) const {
-    const Cell& cell = plan.cell;
-    const double longest = cell.longest_delay + cell.delay_spread;
-    if (std::min(longest, cell.end_time) / cell.step >= kMaxHistorySlots) {
-      throw BadInput(fmt::format(
-          "{}: a delay of {:g} at a step of {:g}{} makes a history of {:.3g} steps, and the limit "
-          "is "
-          "{:.3g}. Lower the delay, model.kappa or start.frequency's distance from ω, or raise "
-          "solver.step",
-          delay_key(), longest, cell.step, where(plan), longest / cell.step, kMaxHistorySlots));
-    }
-    if (cell.end_time / plan.audit_step > kMaxSteps) {
-      throw BadInput(
-          fmt::format("solver.time: {:g} at a step of {:g}{} is {:.3g} steps, and the limit is "
-                      "{:.3g}. Lower it, "
-                      "model.kappa or start.frequency's distance from ω, or raise solver.step",
-                      cell.end_time, 4 * plan.audit_step, where(plan),
-                      cell.end_time / plan.audit_step / 4, kMaxSteps / 4.0));
-    }
-    const double fastest =
-        std::max(std::abs(cell.omega) + cell.kappa, std::abs(cell.history_frequency));
-    if (plan.size * (fastest * longest / kTwoPi + 2) > kMaxWinding) {
-      throw BadInput(
-          fmt::format("model.omega and {}{} give winding numbers beyond {:g}. Lower them or "
-                      "model.size; only ωτ "
-                      "modulo 2π changes the dynamics",
-                      delay_key(), where(plan), kMaxWinding));
-    }
-    if (config_.output.phases && std::abs(cell.omega) * cell.end_time > kMaxRadians) {
-      throw BadInput(
-          fmt::format("model.omega × solver.time{} exceeds {:g} radians, where phases "
-                      "lose their digits. Lower either, or drop output.phases",
-                      where(plan), kMaxRadians));
-    }
+    return at_cell(config_, plan.index);
   }
 
   void check_branch(const CellPlan& plan) {
@@ -129,14 +97,15 @@ class Surveyor {
     if (survey_.valid_cells() == 1) survey_.lowest_winding = survey_.highest_winding = centre;
     survey_.lowest_winding = std::min(survey_.lowest_winding, centre - reach);
     survey_.highest_winding = std::max(survey_.highest_winding, centre + reach);
+    survey_.locked_states += plan.size * (0.5 + 2 * cell.kappa * plan.tau / kTwoPi);
   }
 
   [[nodiscard]] std::string branch_advice(const CellPlan& plan) const {
     if (const std::optional<double> branch = strongest_branch(plan.ring())) {
       return fmt::format("Set model.branch = {}, the strongest{}", *branch, where(plan));
     }
-    return "Change model.omega, model.kappa or model.tau: κτ > π/2 always has one, and at ω = 0 "
-           "κτ > 3π/2";
+    return fmt::format("Raise model.kappa or model.tau: there is one wherever κτ > {}",
+                       plan.cell.omega == 0 ? "3π/2 at ω = 0" : "π/2");
   }
 
   [[noreturn]] void refuse_all_invalid() {
@@ -153,7 +122,7 @@ class Surveyor {
       const double shortest = cell.shortest_delay - cell.delay_spread;
       remedy = fmt::format(
           "{}{}{} give{} the negative delay {:g}{}. Raise the mean delay to at least {:.15g}",
-          delay_key(),
+          config_.delay_key(),
           cell.shortest_delay < plan.tau && config_.pattern.kind != PatternKind::delays
               ? " and model.pattern"
               : "",
@@ -165,23 +134,25 @@ class Surveyor {
 
   const SweepConfig& config_;
   CellPlanner planner_;
+  CellLimits limits_;
   Survey survey_;
   std::optional<CellPlan> first_with_reference_;
+  bool any_score_ = false;
   double depth_ = 0;
   double audit_depth_ = 0;
 };
 
 }  // namespace
 
-Survey survey_cells(const SweepConfig& config) {
-  // A thin sample first, last cell included, so that a huge grid is refused as quickly as a small
-  // one.
+std::optional<Survey> survey_some_cells(const SweepConfig& config) {
   constexpr std::uint64_t kSampled = 997;
-  if (config.cell_count > 100 * kSampled) {
-    Surveyor sample(config);
-    for (std::uint64_t i = 0; i <= kSampled; ++i)
-      sample.visit((config.cell_count - 1) * i / kSampled);
-  }
+  if (config.cell_count < 100 * kSampled) return std::nullopt;
+  Surveyor some(config);
+  for (std::uint64_t i = 0; i <= kSampled; ++i) some.visit((config.cell_count - 1) * i / kSampled);
+  return some.so_far().valid_cells() > 0 ? std::optional(some.so_far()) : std::nullopt;
+}
+
+Survey survey_cells(const SweepConfig& config) {
   Surveyor all(config);
   for (std::uint64_t index = 0; index < config.cell_count; ++index) all.visit(index);
   return all.finish();

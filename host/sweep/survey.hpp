@@ -23,6 +23,7 @@ struct Survey {
   // Where most winding numbers are expected, for the size of the file.
   double lowest_winding = 0;
   double highest_winding = 0;
+  double locked_states = 0;  // summed over the cells
 
   [[nodiscard]] std::uint64_t valid_cells() const {
     return cells_by_fault[static_cast<std::size_t>(CellFault::none)];
@@ -31,6 +32,10 @@ struct Survey {
 
 // Throws BadInput for a cell beyond the limits, an ambiguous branch, or a sweep with no valid cell.
 Survey survey_cells(const SweepConfig& config);
+
+// A thin sample of a large sweep, first and last cell included. It asks for no more than the whole
+// does, so it lets a huge grid be refused as quickly as a small one.
+std::optional<Survey> survey_some_cells(const SweepConfig& config);
 
 std::string fault_text(CellFault fault);
 

@@ -25,6 +25,6 @@ struct Sweep {
 void run_sweep(const Sweep& sweep, Job& job, OutputFile& output, std::FILE* log);
 
 // From timing a few rings. Good to a factor of about two.
-double estimate_seconds(const Sweep& sweep, double file_bytes);
+double estimate_seconds(const Sweep& sweep, const FileSize& file);
 
 }  // namespace ringsweep

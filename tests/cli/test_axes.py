@@ -95,6 +95,7 @@ def test_a_table_gives_one_cell_per_row(ringsweep):
     )
     model = {"table": "cells.csv", "omega": {"values": [1, 0.5]}, "branch": "strongest"}
     table = ringsweep.run("evolve", model=model, start={"samples": 5})
+    assert "row  kappa  start_frequency" in ringsweep.summary
     assert table.order.dims == ("row", "omega", "sample")
     assert {"kappa", "start_frequency", "time", "delay_0", "delay_1"} <= set(table.coords)
     np.testing.assert_array_equal(table.valid.sel(omega=1), [True, True, False])

@@ -60,6 +60,13 @@ CASES = [
     (["model.tau=1e6", "model.size=2000"], ["model.size and model.tau", "this machine allows"]),
     (["model.omega=1e10"], ["model.omega", "winding numbers"]),
     (["start.samples=1e15", "output.instances=true"], ["output.instances = false", "PB"]),
+    (["start={kind='noise',amplitude=1e18}"], ["start.amplitude", "lost their digits"]),
+    (["start={kind='plane',a=1,b=1e12}"], ["start.b", "lost their digits"]),
+    (["start={kind='given',phases=[0,0,0,1e12]}"], ["start.phases", "lost their digits"]),
+    (["model.branch=0", "model.pattern={first=[1e15],fill=1e15}"], ["model.pattern", "digits"]),
+    (["start={kind='plane',a=1,b=1,u=0,v=1,seed={values=[1,2]}}"], ["start.seed", "no effect"]),
+    (["job=evolve", "model.omega=0", "model.pattern=[0,1,0,0]"], ["cannot be scored"]),
+    (["model.tau=1e40"], ["model.tau", "at most 1e+30"]),
     (["model.kappa"], ["KEY=VALUE"]),
 ]
 

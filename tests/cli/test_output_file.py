@@ -90,7 +90,7 @@ def test_a_stopped_run_leaves_no_result(ringsweep, stop):
 
 
 def test_a_result_that_appears_during_the_run_is_kept_and_so_is_the_new_one(ringsweep):
-    ringsweep.write("evolve", model={"size": 32}, start={"samples": 100_000})
+    ringsweep.write("evolve", model={"size": 32}, start={"samples": 400_000})
     with start_run(ringsweep) as process:
         process.send_signal(signal.SIGSTOP)
         ringsweep.output.write_text("precious")

@@ -24,7 +24,7 @@ def test_info_as_json(ringsweep):
     result = ringsweep.run(model={"size": 8, "tau": {"values": [-1, 3]}}, start={"samples": 500})
     info = json.loads(ringsweep.command("info", ringsweep.output, "--json").stdout)
     assert (info["job"], info["rings"], info["invalid_cells"]) == ("basins", 500, 1)
-    assert info["axes"] == {"tau": {"count": 2, "first": -1, "last": 3}}
+    assert info["axes"] == {"tau": {"count": 2, "lowest": -1, "highest": 3}}
     assert info["variables"]["count"] == ["tau", "state"]
     assert [s["count"] for s in info["states"]] == result.total_count.values.tolist()
     cell = info["listed_cells"][1]
@@ -82,6 +82,16 @@ def test_a_dry_run_sizes_the_sweep_and_writes_nothing(ringsweep, job):
     ringsweep.rerun()
     megabytes = float(re.search(r"file size +about ([\d.]+) MB", report)[1])
     assert megabytes == pytest.approx(ringsweep.output.stat().st_size / 1e6, rel=0.05)
+
+
+def test_a_dry_run_allows_for_crossings_and_for_compression(ringsweep):
+    ringsweep.write("evolve", model={"size": 8}, output={"crossings": True})
+    assert "duration" in ringsweep.attempt("--dry-run").stdout
+
+    axis = {"from": 1, "to": 10, "count": 25}
+    ringsweep.run(model={"size": 32, "omega": axis, "tau": axis}, start={"samples": 10})
+    kilobytes = float(re.search(r"about ([\d.]+) kB", ringsweep.attempt("--dry-run").stdout)[1])
+    assert 0.5 < kilobytes / (ringsweep.output.stat().st_size / 1e3) < 2
 
 
 def test_progress_is_plain_in_a_log_and_absent_when_quiet(ringsweep):

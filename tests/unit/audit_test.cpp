@@ -95,6 +95,7 @@ class RandomSweeps {
         "start.samples = 6400\nstart.seed = {}\n",
         evolve ? "evolve" : "basins", static_cast<int>(spread(2, 100)), omega, kappa, tau,
         engine_() % 1000);
+    if (evolve) toml += "output.phases = true\n";
     if (chance(0.4)) {
       toml += fmt::format("model.pattern = {{random = 'uniform', scale = {:.16e}}}\n",
                           tau * (chance(0.5) ? 1 : unit()));

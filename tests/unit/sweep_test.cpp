@@ -57,6 +57,23 @@ TEST(Sweep, FitsItsBatchesToASmallDevice) {
   }
 }
 
+TEST(Sweep, FillsItsVectorsWithLargeRingsAndLargeResults) {
+  for (const std::string keys :
+       {"model.size = 65536\nstart.samples = 64",
+        "model.size = 20000\nstart = {samples = 1, seed = {from = 1, to = 64, count = 64}}",
+        "model.size = 8\nstart.samples = 64\nsolver.time = {from = 0, to = 99, count = 10000}"}) {
+    const TestSweep test("job = 'evolve'\n" + keys);
+    const Sweep sweep = test.on(*test.cpu);
+    BatchCutter cutter(test.config, sweep.empty_work(), sweep.resources.limits);
+    std::uint32_t total = 0;
+    while (const std::optional<Batch> batch = cutter.next()) {
+      for (const Piece& piece : *batch) total += piece.count;
+      EXPECT_EQ(total % 16, 0U) << keys;
+    }
+    EXPECT_EQ(total, 64U);
+  }
+}
+
 TEST(Sweep, RefusesAHistoryThatTheDeviceCannotHold) {
   const TestSweep test("job = 'evolve'\nmodel = {size = 1000, tau = 100}\nsolver.time = 200");
   EXPECT_THROW(static_cast<void>(test.on(*emulator::make_backend({}, 1'000'000))), BadInput);

@@ -1,0 +1,81 @@
+#include "host/sweep/limits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "ringsweep/errors.hpp"
+#include "ringsweep/numerics/portable.hpp"
+
+namespace ringsweep {
+namespace {
+
+constexpr double kMaxHistorySlots = 1 << 24;  // lags are compared as floats
+constexpr double kMaxWinding = 2e9;           // W is a 32-bit integer
+constexpr double kMaxRadians = 1e11;          // a double then holds a phase to 1e-5
+
+double largest_of(const std::vector<double>& values, double at_least = 0) {
+  for (const double value : values) at_least = std::max(at_least, std::abs(value));
+  return at_least;
+}
+
+}  // namespace
+
+CellLimits::CellLimits(const SweepConfig& config) : config_(config) {
+  const StartConfig& start = config.start;
+  if (start.kind == StartKind::plane) {
+    largest_start_ = largest_of(start.a.values) * largest_of(start.u.values, 1) +
+                     largest_of(start.b.values) * largest_of(start.v.values, 1);
+    start_key_ = "start.a and start.b";
+  } else if (!start.given.values.empty()) {
+    largest_start_ = largest_of(start.given.values);
+    start_key_ = start.is_query() ? "start.queries" : "start.phases";
+  }
+}
+
+void CellLimits::check(const CellPlan& plan) const {
+  const Cell& cell = plan.cell;
+  const double longest = cell.longest_delay + cell.delay_spread;
+  if (std::min(longest, cell.end_time) / cell.step >= kMaxHistorySlots) {
+    throw BadInput(fmt::format(
+        "{}: a delay of {:g} at a step of {:g}{} makes a history of {:.3g} steps, and the limit "
+        "is "
+        "{:.3g}. Lower the delay, model.kappa or start.frequency's distance from ω, or raise "
+        "solver.step",
+        config_.delay_key(), longest, cell.step, at_cell(config_, plan.index), longest / cell.step,
+        kMaxHistorySlots));
+  }
+  if (cell.end_time / plan.audit_step > kMaxSteps) {
+    throw BadInput(
+        fmt::format("solver.time: {:g} at a step of {:g}{} is {:.3g} steps, and the limit is "
+                    "{:.3g}. Lower it, "
+                    "model.kappa or start.frequency's distance from ω, or raise solver.step",
+                    cell.end_time, 4 * plan.audit_step, at_cell(config_, plan.index),
+                    cell.end_time / plan.audit_step / 4, kMaxSteps / 4.0));
+  }
+  const double fastest =
+      std::max(std::abs(cell.omega) + cell.kappa, std::abs(cell.history_frequency));
+  if (plan.size * (fastest * longest / kTwoPi + 2) > kMaxWinding) {
+    throw BadInput(
+        fmt::format("model.omega and {}{} give winding numbers beyond {:g}. Lower them or "
+                    "model.size; only ωτ "
+                    "modulo 2π changes the dynamics",
+                    config_.delay_key(), at_cell(config_, plan.index), kMaxWinding));
+  }
+  if (config_.output.phases && std::abs(cell.omega) * cell.end_time > kMaxRadians) {
+    throw BadInput(
+        fmt::format("model.omega × solver.time{} exceeds {:g} radians, where phases "
+                    "lose their digits. Lower either, or drop output.phases",
+                    at_cell(config_, plan.index), kMaxRadians));
+  }
+  const double start_radians = kTwoPi * std::abs(cell.start_gain) * largest_start_;
+  if (std::max(start_radians, plan.pattern_radians) > kMaxRadians) {
+    throw BadInput(fmt::format(
+        "{}: phases of {:.3g} radians{} have lost their digits. Keep them under {:g}",
+        start_radians > kMaxRadians ? start_key_ : "model.pattern",
+        std::max(start_radians, plan.pattern_radians), at_cell(config_, plan.index), kMaxRadians));
+  }
+}
+
+}  // namespace ringsweep
