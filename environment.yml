@@ -17,6 +17,7 @@ dependencies:
   - fmt
   - hdf5 * nompi*
   - libhwy
+  - libpng
   - libsndfile
   - libutf8proc
   - nlohmann_json
@@ -24,6 +25,7 @@ dependencies:
   - soxr
   - tomlplusplus
   - xxhash
+  - zlib
   # The Python package's
   - python >=3.11
   - h5netcdf

@@ -1,5 +1,5 @@
 # No -march here: Highway compiles the kernels for each instruction set and picks one at run time.
-add_library(ringsweep_cpu STATIC cpu/cpu_backend.cpp cpu/lanes.cpp)
+add_library(ringsweep_cpu STATIC cpu/cpu_backend.cpp cpu/lanes.cpp cpu/networks.cpp)
 target_link_libraries(ringsweep_cpu PUBLIC ringsweep_core PRIVATE hwy::hwy)
 # Lets loops over the lanes with floor() and selections become vectors. No result changes.
 target_compile_options(ringsweep_cpu PRIVATE -fno-trapping-math)

@@ -81,14 +81,14 @@ double find_scale(Workload yardstick, double seconds) {
   }
 }
 
-// So that smaller steps earn nothing.
+// So that smaller steps earn nothing. They are counted for each edge, of which a ring has one for
+// each oscillator.
 double nominal_steps(const SweepConfig& config) {
+  CellPlanner planner(config);
   double steps = 0;
   for (std::uint64_t cell = 0; cell < config.cell_count; ++cell) {
-    steps += config[Parameter::size]
-                 .in(cell)*config[Parameter::time]
-                 .in(cell)*config[Parameter::kappa]
-                 .in(cell) /
+    const CellPlan plan = planner.plan(cell);
+    steps += (config.network ? plan.edges : plan.size) * plan.cell.end_time * plan.cell.kappa /
              kNominalStep;
   }
   return steps * static_cast<double>(config.start.samples);
@@ -148,7 +148,7 @@ Json measure(std::vector<Workload>& workloads, const BenchOptions& options) {
 
 std::string report_text(const Json& report) {
   std::vector<Row> rows{
-      {"workload", "rings/s", "oscillator-steps/s", "× evolve-32", "of sines alone", "error"}};
+      {"workload", "rings/s", "edge-steps/s", "× evolve-32", "of sines alone", "error"}};
   for (const auto& entry : report["workloads"].items()) {
     const Json& row = entry.value();
     rows.push_back({entry.key(), count_text(std::llround(row["rings_per_second"].get<double>())),

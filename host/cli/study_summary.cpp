@@ -17,7 +17,7 @@ struct Column {
 };
 
 // Each is shown if the result has it.
-constexpr std::array<Column, 17> kColumns{{
+constexpr std::array<Column, 20> kColumns{{
     {"synchronous_states", "synchronous", true},
     {"stable_states", "stable, with waves", true},
     {"guaranteed_radius", "guaranteed"},
@@ -32,9 +32,12 @@ constexpr std::array<Column, 17> kColumns{{
     {"boundary_entropy", "boundary entropy"},
     {"uncertainty_exponent", "uncertainty exponent"},
     {"median_settle_time", "median settling time"},
+    {"mean_synchrony", "synchrony"},
+    {"mean_metastability", "metastability"},
     {"interval_width", "widest interval"},
     {"samples_done", "samples", true},
     {"settled_winding", "settles on W", true},
+    {"settled_label", "locks on the label", true},
 }};
 
 struct Warning {
@@ -122,8 +125,9 @@ std::string study_text(const Json& summary) {
   if (summary.contains("settle_time"))
     text += fmt::format("Time of settling: {}\n", number(summary["settle_time"], 6));
   if (summary.contains("order")) {
-    text += fmt::format("At the end: r = {}, W = {}\n", number(summary["order"], 6),
-                        number(summary["winding"], kAxisDigits));
+    text += fmt::format(
+        "At the end: r = {}{}\n", number(summary["order"], 6),
+        summary.contains("winding") ? ", W = " + number(summary["winding"], kAxisDigits) : "");
   }
   if (summary.contains("bifurcations"))
     text += fmt::format("Fold and transcritical points: {}\n", counted(summary["bifurcations"]));

@@ -45,14 +45,29 @@ Json coordinates_of(const ResultReader& result, std::uint64_t cell) {
   return coordinates;
 }
 
+// What names each of the file's states: W, or a packed label with its parts.
+Json state_names(const ResultReader& result) {
+  const std::uint64_t length = result.element_count("state");
+  Json names = Json::array();
+  for (const double state : result.read("state", 0, length))
+    names.push_back({{result.has_variable("branch") ? "label" : "winding", whole(state)}});
+  for (const LabelPart& part : kLabelParts) {
+    if (!result.has_variable(part.variable)) continue;
+    const std::vector<double> values = result.read(part.variable, 0, length);
+    for (std::uint64_t s = 0; s < length; ++s)
+      names[s][part.variable] =
+          values[s] == std::floor(values[s]) ? Json(whole(values[s])) : Json(values[s]);
+  }
+  return names;
+}
+
 Json states_of(const ResultReader& result, std::uint64_t cell) {
   const std::uint64_t length = result.element_count("state");
-  const std::vector<double> windings = result.read("state", 0, length);
+  Json names = state_names(result);
   const std::vector<double> counts = result.read("count", cell * length, length);
   Json states = Json::array();
   for (std::uint64_t s = 0; s < length; ++s) {
-    if (counts[s] > 0)
-      states.push_back({{"winding", whole(windings[s])}, {"count", whole(counts[s])}});
+    if (counts[s] > 0) states.emplace_back(std::move(names[s]))["count"] = whole(counts[s]);
   }
   for (const char* name : {"fraction", "fraction_low", "fraction_high", "frequency"}) {
     const std::vector<double> values = result.read(name, cell * length, length);
@@ -66,12 +81,9 @@ Json states_of(const ResultReader& result, std::uint64_t cell) {
 
 void add_totals(const ResultReader& result, Json& summary) {
   const std::uint64_t length = result.element_count("state");
-  const std::vector<double> windings = result.read("state", 0, length);
   const std::vector<double> counts = result.read("total_count", 0, length);
-  summary["states"] = Json::array();
-  for (std::uint64_t s = 0; s < length; ++s) {
-    summary["states"].push_back({{"winding", whole(windings[s])}, {"count", whole(counts[s])}});
-  }
+  summary["states"] = state_names(result);
+  for (std::uint64_t s = 0; s < length; ++s) summary["states"][s]["count"] = whole(counts[s]);
   summary["undecided"] =
       whole(result.number("rings") - std::accumulate(counts.begin(), counts.end(), 0.0));
 }
@@ -81,10 +93,11 @@ void add_totals(const ResultReader& result, Json& summary) {
 Json cell_summary(const ResultReader& result, std::uint64_t index) {
   Json cell{{"at", coordinates_of(result, index)}, {"valid", result.at("valid", index) != 0}};
   if (!cell["valid"]) return cell;
-  if (result.has_variable("reference_winding") &&
-      result.at("reference_winding", index) != kNoWinding) {
-    cell["reference_branch"] = whole(result.at("reference_branch", index));
-    cell["reference_winding"] = whole(result.at("reference_winding", index));
+  if (result.has_variable("reference_branch") &&
+      result.at("reference_branch", index) != kNoWinding) {
+    for (const char* name : {"reference_branch", "reference_winding", "reference_label"}) {
+      if (result.has_variable(name)) cell[name] = whole(result.at(name, index));
+    }
     copy_values(result, index, {"reference_frequency", "recovered"}, cell);
   }
   copy_values(result, index,
@@ -101,8 +114,9 @@ Json cell_summary(const ResultReader& result, std::uint64_t index) {
 
 Json summarise(const ResultReader& result) {
   Json summary;
-  for (const char* name : {"job", "ringsweep_version", "backend", "device", "precision", "audit",
-                           "invalid_reasons", "config", "input_sha256"}) {
+  for (const char* name :
+       {"job", "ringsweep_version", "backend", "device", "precision", "audit", "topology",
+        "labelled_by", "invalid_reasons", "config", "input_sha256"}) {
     if (result.has_attribute(name)) summary[name] = result.text(name);
   }
   for (const char* name : {"format_version", "rings", "samples", "cells", "invalid_cells",

@@ -1,6 +1,7 @@
 // What `info` and the end of a run tell of a result. It reads only a bounded part of the file.
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "host/cli/text_layout.hpp"
@@ -9,6 +10,17 @@
 namespace ringsweep::cli {
 
 inline constexpr int kAxisDigits = 10;
+
+// Of the label of a state of a lattice or a graph.
+struct LabelPart {
+  const char* variable;
+  const char* word;
+};
+inline constexpr std::array<LabelPart, 5> kLabelParts{{{"branch", "branch"},
+                                                       {"winding_x", "Wx"},
+                                                       {"winding_y", "Wy"},
+                                                       {"vortices", "vortices"},
+                                                       {"order_percent", "r%"}}};
 
 Json summarise(const ResultReader& result);
 std::string summary_text(const Json& summary);

@@ -14,20 +14,44 @@ constexpr std::size_t kMostListedStates = 25;
 
 bool by_count(const Json& a, const Json& b) { return a["count"] < b["count"]; }
 
-// The largest ones, in the order of W.
+const Json& key_of(const Json& state) {
+  return state[state.contains("label") ? "label" : "winding"];
+}
+
+bool has_labels(const Json& summary) { return summary["variables"].contains("branch"); }
+
+std::string name_of(const Json& state) {
+  if (!state.contains("label")) return state["winding"].dump();
+  Row parts;
+  for (const LabelPart& part : kLabelParts) {
+    if (state.contains(part.variable))
+      parts.push_back(fmt::format("{} {}", part.word, state[part.variable].dump()));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+const char* instance_word(const Json& summary) {
+  return summary.contains("topology") ? "network" : "ring";
+}
+
+// The largest ones, in the order of the file.
 std::vector<Json> largest_states(const Json& states, std::size_t most) {
   std::vector<Json> kept(states.begin(), states.end());
   std::stable_sort(kept.rbegin(), kept.rend(), by_count);
   kept.resize(std::min(kept.size(), most));
-  std::sort(kept.begin(), kept.end(), [](auto& a, auto& b) { return a["winding"] < b["winding"]; });
+  std::sort(kept.begin(), kept.end(), [](auto& a, auto& b) { return key_of(a) < key_of(b); });
   return kept;
 }
 
-std::string one_cell_of_basins(const Json& cell) {
-  std::vector<Row> rows{{"W", "frequency", "rings", "share", "95% interval", ""}};
+std::string one_cell_of_basins(const Json& summary) {
+  const Json& cell = summary["listed_cells"].front();
+  const Json reference =
+      cell.value(has_labels(summary) ? "reference_label" : "reference_winding", Json());
+  std::vector<Row> rows{{has_labels(summary) ? "state" : "W", "frequency",
+                         fmt::format("{}s", instance_word(summary)), "share", "95% interval", ""}};
   for (const Json& state : largest_states(cell["states"], kMostListedStates)) {
-    const bool stored = state["winding"] == cell.value("reference_winding", Json());
-    rows.push_back({state["winding"].dump(), number(state["frequency"], 6), counted(state["count"]),
+    const bool stored = key_of(state) == reference;
+    rows.push_back({name_of(state), number(state["frequency"], 6), counted(state["count"]),
                     percent(state["fraction"]), interval(state, "fraction"),
                     stored ? "reference" : ""});
   }
@@ -36,9 +60,10 @@ std::string one_cell_of_basins(const Json& cell) {
     text += fmt::format("  and {} smaller states\n", cell["states"].size() - kMostListedStates);
   }
   if (cell.contains("recovered")) {
-    text += fmt::format("Recovered: {} ({}) reach the reference state, branch {} with W = {}\n",
+    text += fmt::format("Recovered: {} ({}) reach the reference state, branch {}{}\n",
                         percent(cell["recovered"]), interval(cell, "recovered"),
-                        cell["reference_branch"].dump(), cell["reference_winding"].dump());
+                        cell["reference_branch"].dump(),
+                        has_labels(summary) ? "" : " with W = " + reference.dump());
   }
   return text;
 }
@@ -48,8 +73,7 @@ Row basin_columns(const Json& cell, bool recovery) {
   Row row{std::to_string(states.size()), "-", "-", "-"};
   if (!states.empty()) {
     const Json& largest = *std::max_element(states.begin(), states.end(), by_count);
-    row = {row[0], largest["winding"].dump(), percent(largest["fraction"]),
-           interval(largest, "fraction")};
+    row = {row[0], name_of(largest), percent(largest["fraction"]), interval(largest, "fraction")};
   }
   row.push_back(counted(cell["undecided"]));
   if (recovery && cell.contains("recovered")) {
@@ -75,7 +99,8 @@ std::string cells_table(const Json& summary) {
   Row heading;
   for (const auto& axis : summary["listed_cells"].front()["at"].items())
     heading.push_back(axis.key());
-  Row results = basins ? Row{"states", "largest W", "share", "95% interval", "undecided"}
+  Row results = basins ? Row{"states", has_labels(summary) ? "largest" : "largest W", "share",
+                             "95% interval", "undecided"}
                        : Row{"mean order", "mean mismatch"};
   if (summary.contains("best")) results = {"slipped"};
   if (summary["variables"].contains("tuning_rate")) results.emplace_back("tuning rate");
@@ -102,14 +127,18 @@ std::string totals_text(const Json& summary) {
   std::string text = fmt::format("States found: {}", states.size());
   // Totals would favour the cells that took the most samples.
   if (summary["cells"] > 1 && !states.empty() && !summary["variables"].contains("interval_width")) {
-    text += fmt::format(", from W = {} to {}. Largest over all cells:",
-                        states.front()["winding"].dump(), states.back()["winding"].dump());
+    if (!has_labels(summary))
+      text += fmt::format(", from W = {} to {}", name_of(states.front()), name_of(states.back()));
+    text += ". Largest over all cells:";
     for (const Json& state : largest_states(states, kNamed)) {
-      text += fmt::format(" W = {} ({})", state["winding"].dump(),
+      text += fmt::format(" {}{} ({})", has_labels(summary) ? "" : "W = ", name_of(state),
                           percent(state["count"].get<double>() / rings));
     }
   }
-  text += fmt::format("\nUndecided{}: {}",
+  const bool converged = summary.value("labelled_by", "") == "convergence";
+  if (converged)
+    text += "\nThe labels are by convergence: each run ended when its frequencies agreed";
+  text += fmt::format("\nUndecided{}{}: {}", converged ? ", for they never locked" : "",
                       summary["axes"].contains("time") ? " at the longest time" : "",
                       counted(summary["undecided"]));
   if (summary["undecided"] > 0) {
@@ -135,9 +164,9 @@ std::string checks_text(const Json& summary) {
                     counted(summary["cells_without_reference"]));
   }
   if (!summary.contains("audit")) return text;
-  text += fmt::format("Audit: {} on {} of the rings, {} of them sensitive",
+  text += fmt::format("Audit: {} on {} of the {}s, {} of them sensitive",
                       summary["audit"].get<std::string>(), counted(summary["audit_instances"]),
-                      percent(summary["audit_sensitive_share"]));
+                      instance_word(summary), percent(summary["audit_sensitive_share"]));
   if (summary.contains("audit_median_error")) {
     text += fmt::format(", median error {} rad", number(summary["audit_median_error"], 2));
   }
@@ -149,11 +178,11 @@ std::string headline(const Json& summary) {
     return fmt::format("states: {} cell{} in {}\n", counted(summary["cells"]),
                        summary["cells"] == 1 ? "" : "s", duration_text(summary["seconds"]));
   }
-  return fmt::format("{}: {} ring{} in {} on {} ({}), {} precision\n",
+  return fmt::format("{}: {} {}{} in {} on {} ({}), {} precision\n",
                      summary["job"].get<std::string>(), counted(summary["rings"]),
-                     summary["rings"] == 1 ? "" : "s", duration_text(summary["seconds"]),
-                     summary["backend"].get<std::string>(), summary["device"].get<std::string>(),
-                     summary["precision"].get<std::string>());
+                     instance_word(summary), summary["rings"] == 1 ? "" : "s",
+                     duration_text(summary["seconds"]), summary["backend"].get<std::string>(),
+                     summary["device"].get<std::string>(), summary["precision"].get<std::string>());
 }
 
 }  // namespace
@@ -183,7 +212,7 @@ std::string summary_text(const Json& summary) {
   }
   const bool basins = summary.contains("states");
   if (basins && summary["cells"] == 1) {
-    text += one_cell_of_basins(summary["listed_cells"].front());
+    text += one_cell_of_basins(summary);
   } else if (basins || summary["job"] == "evolve") {
     text += cells_table(summary);
   }

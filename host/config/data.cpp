@@ -98,8 +98,13 @@ void read_data(ConfigReader& reader, const std::vector<std::string>& unlabelled)
     order_features_like(recognition.templates, set);
     return set;
   };
+  const auto read_vectors = [&](DataSet& set) {
+    if (recognition.front_end != nullptr) return;
+    for (Item& item : set.items) read_own_vector(document, recognition, set, item);
+  };
 
   recognition.templates = read_set("data.templates");
+  read_vectors(recognition.templates);
   recognition.labelled = unlabelled.empty();
   if (recognition.labelled) {
     recognition.queries = read_set("data.queries");
@@ -109,12 +114,8 @@ void read_data(ConfigReader& reader, const std::vector<std::string>& unlabelled)
     document.erase("data.tuning");
     recognition.queries = read_unlabelled(recognition, unlabelled);
   }
-  if (recognition.front_end != nullptr) return;
-
-  for (DataSet* set : {&recognition.templates, &recognition.queries, &recognition.tuning}) {
-    for (Item& item : set->items)
-      read_own_vector(document, *set, recognition.templates.items.front(), item);
-  }
+  read_vectors(recognition.queries);
+  read_vectors(recognition.tuning);
 }
 
 }  // namespace ringsweep

@@ -29,6 +29,7 @@ DataSet read_unlabelled(const RecognitionConfig& recognition,
 void order_features_like(const DataSet& templates, DataSet& set);
 // Reads the item's vector if it is in a file of its own, and checks it against the first
 // template's.
-void read_own_vector(Document& document, const DataSet& set, const Item& first, Item& item);
+void read_own_vector(Document& document, const RecognitionConfig& recognition, const DataSet& set,
+                     Item& item);
 
 }  // namespace ringsweep

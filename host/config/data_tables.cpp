@@ -7,6 +7,7 @@
 
 #include "host/config/data_sets.hpp"
 #include "host/io/delimited.hpp"
+#include "host/io/image_file.hpp"
 #include "host/io/input_file.hpp"
 #include "host/io/text_table.hpp"
 #include "ringsweep/errors.hpp"
@@ -42,6 +43,21 @@ std::vector<Item> vectors_of(const NumberTable& rows, const fs::path& path) {
     item.features.assign(rows.row(row).begin(), rows.row(row).end());
   }
   return items;
+}
+
+// A vector in each row, or else a stack of images.
+DataSet vectors_in(std::string_view bytes, const fs::path& path, bool of_images) {
+  NumberStack stack = of_images && bytes.starts_with(kNpyMagic)
+                          ? parse_npy_stack(bytes)
+                          : NumberStack{1, parse_table(bytes)};
+  const auto width = static_cast<std::uint32_t>(stack.layers > 1 ? stack.table.columns : 0);
+  if (width > 0) stack.table.columns = stack.table.values.size() / stack.layers;
+  const NumberTable rows = as_vectors(std::move(stack.table));
+  DataSet set;
+  set.items = vectors_of(rows, path);
+  set.feature_names = rows.header;
+  for (Item& item : set.items) item.width = width;
+  return set;
 }
 
 // Which column of a table holds what.
@@ -231,9 +247,7 @@ DataSet read_data_arrays(const DataSource& source) {
   if (document.kind(features) == ValueKind::text) {
     const fs::path path = locate(source.folder, document.text(features));
     document.parse_input(features, path, [&](std::string_view bytes) {
-      const NumberTable rows = as_vectors(parse_table(bytes));
-      set.items = vectors_of(rows, path);
-      set.feature_names = rows.header;
+      set = vectors_in(bytes, path, source.recognition.of_images);
     });
   } else {
     // Rows that are written out twice are the same rows.
@@ -259,19 +273,24 @@ DataSet read_unlabelled(const RecognitionConfig& recognition,
   all.key = "FILE";
   for (const std::string& name : files) {
     DataSet one;
-    if (recognition.front_end != nullptr) {
+    const std::string bytes = recognition.front_end != nullptr ? "" : read_file(name);
+    if (recognition.front_end != nullptr || bytes.starts_with(kPngMagic)) {
       one.items.emplace_back().file = name;
     } else {
-      const std::string bytes = read_file(name);
       try {
         const std::optional<TableLayout> records =
             bytes.starts_with(kNpyMagic) ? std::nullopt : layout_with_column(bytes, "label");
         if (records) {
           one = from_records(TextTable(*records), name, false);
         } else {
-          const NumberTable rows = as_vectors(parse_table(bytes));
-          one.items = vectors_of(rows, name);
-          one.feature_names = rows.header;
+          one = vectors_in(bytes, name, recognition.of_images);
+        }
+        // Rows that together are as long as a template are one image.
+        if (!records && recognition.of_images && one.items.size() > 1 &&
+            one.items.size() * one.items.front().features.size() ==
+                recognition.templates.items.front().features.size()) {
+          one = {};
+          one.items.emplace_back().file = name;
         }
       } catch (const BadInput& error) {
         throw BadInput(fmt::format("{}: {}", name, error.what()));

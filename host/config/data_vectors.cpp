@@ -5,18 +5,23 @@
 #include <cmath>
 
 #include "host/config/data_sets.hpp"
+#include "host/io/image_file.hpp"
 #include "host/io/spelling.hpp"
 #include "ringsweep/errors.hpp"
 #include "ringsweep/text.hpp"
 
 namespace ringsweep {
 
-void read_own_vector(Document& document, const DataSet& set, const Item& first, Item& item) {
+void read_own_vector(Document& document, const RecognitionConfig& recognition, const DataSet& set,
+                     Item& item) {
+  const Item& first = recognition.templates.items.front();
   if (!item.file.empty()) {
     document.parse_input(set.key, item.file, [&](std::string_view bytes) {
-      NumberTable rows = as_vectors(parse_table(bytes));
-      if (rows.rows() > 1)
+      const bool png = bytes.starts_with(kPngMagic);
+      NumberTable rows = png ? decode_png(bytes, kMaxRingSize) : as_vectors(parse_table(bytes));
+      if (rows.rows() > 1 && !png && !recognition.of_images)
         throw BadInput("the file has several rows and columns. Give one vector in a file");
+      if (png || rows.rows() > 1) item.width = static_cast<std::uint32_t>(rows.columns);
       item.features = std::move(rows.values);
     });
   }
@@ -27,6 +32,12 @@ void read_own_vector(Document& document, const DataSet& set, const Item& first, 
         fmt::format(
             "has {} features in {}, but the first template, {}, has {}. Make them equally long",
             size, item.name, first.name, first.features.size()));
+  }
+  if (item.width != 0 && first.width != 0 && item.width != first.width) {
+    document.refuse(
+        set.key,
+        fmt::format("has {}, which is {} pixels wide, but {} is {}. Give all images one shape",
+                    item.name, item.width, first.name, first.width));
   }
   if (size < kMinRingSize || size > kMaxRingSize) {
     document.refuse(set.key, fmt::format("has {} features in {}. Give {} to {}", size, item.name,

@@ -54,11 +54,14 @@ std::vector<double> usual_settle_times(const SweepConfig& config) {
   constexpr int kToADecade = 20;
   double weakest = kLargestNumber;
   double strongest = 1 / kLargestNumber;
-  for (const double kappa : config[Parameter::kappa].values) {
+  for (const double kappa :
+       config[config[Parameter::kappa].is_set() ? Parameter::kappa : Parameter::kappa_mean]
+           .values) {
     if (kappa < 1 / kLargestNumber) continue;
     weakest = std::min(weakest, kappa);
     strongest = std::max(strongest, kappa);
   }
+  if (weakest > strongest) weakest = strongest = 1;
   double delay = 0;
   for (const double tau : config.pattern.kind == PatternKind::delays
                               ? config.pattern.rows.values
@@ -66,7 +69,8 @@ std::vector<double> usual_settle_times(const SweepConfig& config) {
     delay = std::max(delay, tau);
 
   std::vector<double> times{0};
-  const double last = 1e3 / weakest + 10 * delay;
+  // A network takes far longer to converge than a ring to settle.
+  const double last = (config.network ? 1e4 : 1) * (1e3 / weakest + 10 * delay);
   for (auto k = static_cast<int>(std::floor(kToADecade * std::log10(0.1 / strongest)));
        times.back() < last; ++k) {
     times.push_back(std::stod(fmt::format("{:.2e}", std::pow(10.0, 1.0 * k / kToADecade))));

@@ -1,4 +1,4 @@
-// The section [model], apart from its table and its branch.
+// The section [model], apart from its table, its network and its branch.
 #include <fmt/format.h>
 
 #include "host/config/reader.hpp"
@@ -80,20 +80,47 @@ void read_pattern(ConfigReader& reader) {
 
 void read_ring(ConfigReader& reader) {
   reader.read_table();
-  reader.read_or(Parameter::omega, 1);
-  reader.read_or(Parameter::kappa, 1);
+  // A recognition takes its size from its features, but an edge list may need to be told it.
+  if (!reader.config().recognition || reader.document().has("model.edges"))
+    reader.read_if_given(Parameter::size);
+  read_network(reader);
   reader.read_or(Parameter::delay_spread, 0);
+}
+
+void read_tau(ConfigReader& reader) {
+  constexpr double kUsualTau = 3;
+  Document& document = reader.document();
+  const SweepConfig& config = reader.config();
+  const bool stores = config.recognition || document.has(kPattern);
+  if (stores && config[Parameter::delay_factor].is_set()) {
+    document.refuse("model.delay_factor",
+                    "would stretch the stored pattern too. Vary model.tau, or the pattern's scale");
+  }
+  if (!config.network || config.network->delay_key.empty())
+    return reader.read_or(Parameter::tau, kUsualTau);
+  if (stores || reader.is_given(Parameter::tau)) {
+    document.refuse(
+        config.network->delay_key,
+        stores ? "gives the delays, but a pattern is stored in them. Give model.tau instead"
+               : "gives the delays, and so does model.tau. Remove one of the two, or use "
+                 "model.delay_factor");
+  }
 }
 
 void read_model(ConfigReader& reader) {
   read_ring(reader);
-  reader.read_if_given(Parameter::size);
-  if (reader.config().pattern.kind == PatternKind::delays ||
-      reader.document().has("model.delays")) {
-    read_delays(reader);
-    return;
+  const SweepConfig& config = reader.config();
+  const bool has_matrix = config.network && config.network->delay_key == "model.delays";
+  const bool in_table = config.pattern.kind == PatternKind::delays;
+  if (in_table || (!has_matrix && reader.document().has("model.delays"))) {
+    if (config.network && config.network->recipe.topology != Topology::ring) {
+      reader.document().refuse(in_table ? "model.table" : "model.delays",
+                               "gives the delays of a one-way ring. Give model.tau, or the graph "
+                               "with its delays in model.edges");
+    }
+    return read_delays(reader);
   }
-  reader.read_or(Parameter::tau, kUsualTau);
+  read_tau(reader);
   if (reader.document().has(kPattern)) read_pattern(reader);
 }
 

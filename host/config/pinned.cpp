@@ -20,7 +20,8 @@ std::string pinned_toml(const SweepConfig& config, std::uint64_t cell, double ti
       document.set(spec.key, Document::number_in(spec.range, value));
     }
   }
-  if (config[Parameter::delay_spread].in(cell) == 0) document.erase("start");  // its seed
+  if (config[Parameter::delay_spread].in(cell) == 0 && !config.draws_its_model)
+    document.erase("start");  // its seed
   document.set("solver.time", time);
   if (threshold) document.set("task.threshold", *threshold);
   document.set("solver.precision", config.precision == Precision::float32 ? "single" : "double");

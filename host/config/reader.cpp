@@ -52,9 +52,11 @@ void ConfigReader::imply_size(const std::string& key, std::size_t size) {
   }
   for (const double given : config_[Parameter::size].values) {
     if (given != static_cast<double>(size)) {
-      document_.refuse(key, fmt::format("has {} values in a row, but {} makes a ring of {}. Give "
-                                        "one value per oscillator",
-                                        size, size_key_, given));
+      document_.refuse(
+          key, fmt::format("has {} values in a row, but {} makes a {} of {}. Give "
+                           "one value per oscillator",
+                           size, size_key_, document_.has("model.topology") ? "network" : "ring",
+                           given));
     }
   }
 }

@@ -47,10 +47,15 @@ class ConfigReader {
   std::string size_key_ = "model.size";
 };
 
-inline constexpr double kUsualTau = 3;
-
 // The part of [model] that does not depend on what is stored.
 void read_ring(ConfigReader& reader);
+// Within that: the topology, ω, κ, the coupling and the noise.
+void read_network(ConfigReader& reader);
+void read_graph(ConfigReader& reader, NetworkConfig& network);
+// Once all else is read.
+void finish_network(ConfigReader& reader);
+// After read_ring(), unless the delays are given.
+void read_tau(ConfigReader& reader);
 void read_model(ConfigReader& reader);
 void read_start(ConfigReader& reader);
 void read_units(ConfigReader& reader);

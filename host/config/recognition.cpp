@@ -21,7 +21,8 @@ void read_front_end(ConfigReader& reader) {
   names.reserve(kFrontEnds.size() + 1);
   for (const FrontEnd* front_end : kFrontEnds) names.push_back(front_end->name);
   names.emplace_back("none");
-  document.set_default("features.kind", std::string(kCepstra.name));
+  document.set_default("features.kind",
+                       recognition.of_images ? "none" : std::string(kCepstra.name));
   const std::size_t choice = document.choice("features.kind", names);
   reader.read_or(Parameter::scale, 1);
   if (choice == kFrontEnds.size()) return;
@@ -130,24 +131,51 @@ void list_feature_shapes(ConfigReader& reader) {
   }
 }
 
+// The features must fill the network, and images give a lattice its shape.
+void fit_network(ConfigReader& reader) {
+  SweepConfig& config = reader.config();
+  const RecognitionConfig& recognition = *config.recognition;
+  for (const double features : config[Parameter::feature_size].values) {
+    if (config[Parameter::size].in_or(0, features) == features) continue;
+    reader.document().refuse(
+        "data.templates",
+        fmt::format("has {} features in each, but [model] has {} oscillators. Give one for each",
+                    features, config[Parameter::size].in(0)));
+  }
+  if (!recognition.of_images) return;
+  std::uint32_t& columns = config.network->recipe.columns;
+  for (const DataSet* set : {&recognition.templates, &recognition.queries, &recognition.tuning}) {
+    for (const Item& item : set->items) {
+      if (columns == 0) columns = item.width;
+      if (item.width == 0 || item.width == columns) continue;
+      reader.document().refuse(
+          set->key, fmt::format("has {}, which is {} pixels wide, but the lattice has {} columns. "
+                                "Give all images its shape",
+                                item.name, item.width, columns));
+    }
+  }
+}
+
 }  // namespace
 
 void read_recognition(ConfigReader& reader, const std::vector<std::string>& unlabelled) {
   SweepConfig& config = reader.config();
   RecognitionConfig& recognition = *config.recognition;
   read_ring(reader);
-  reader.read_or(Parameter::tau, kUsualTau);
+  read_tau(reader);
+  recognition.of_images = config.network && config.network->recipe.topology == Topology::lattice;
   read_front_end(reader);
   read_task(reader);
   read_data(reader, unlabelled);
   if (!recognition.labelled) recognition.protocol = Protocol::nearest;
   list_feature_shapes(reader);
+  if (config.network) fit_network(reader);
 
   config.pattern.kind = PatternKind::templates;
   config.start.kind = StartKind::queries;
   config.start.at_reference_frequency = true;
   config.start.samples = recognition.sample_count();
-  if (config.spreads_delays()) reader.read_or(Parameter::seed, 0);
+  if (config.spreads_delays() || config.draws_its_model) reader.read_or(Parameter::seed, 0);
 }
 
 }  // namespace ringsweep

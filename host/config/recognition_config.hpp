@@ -37,6 +37,7 @@ struct Item {
   std::filesystem::path file;
   std::optional<Tone> tone;
   std::vector<double> features;
+  std::uint32_t width = 0;  // if they are the rows of an image
 };
 
 struct DataSet {
@@ -56,7 +57,7 @@ struct FeatureSet {
   NumberTable templates;
   NumberTable queries;  // and after them the tuning queries
   std::size_t steepest_template = 0;
-  double steepest_rise = 0;  // from one feature to the next, around the ring
+  double steepest_rise = 0;  // from one feature to the next, along an edge
   double largest = 0;        // in size
   double spread = 0;         // the deviation of a feature among the vectors, less each one's mean
 };
@@ -66,7 +67,8 @@ struct RecognitionConfig {
   DataSet templates;
   DataSet queries;
   DataSet tuning;
-  bool labelled = true;  // false for the inputs of `classify`
+  bool of_images = false;  // on a lattice, where a file of rows and columns is one input
+  bool labelled = true;    // false for the inputs of `classify`
 
   const FrontEnd* front_end = nullptr;  // null for the user's own vectors
   Sampling sampling;

@@ -122,7 +122,7 @@ bool draws_random_numbers(const SweepConfig& config) {
 
   return start.kind == StartKind::uniform || start.kind == StartKind::noise ||
          (start.kind == StartKind::plane && (start.u.is_random() || start.v.is_random())) ||
-         config.spreads_delays();
+         config.spreads_delays() || config.draws_its_model;
 }
 
 struct StartReader {

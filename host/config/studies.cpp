@@ -49,9 +49,10 @@ void read_states(ConfigReader& reader) {
   config.study = Study::states;
   config.precision = Precision::float64;
   config.output.instances = false;
+  refuse_spread(reader);
+  if (config.network) return;
   config.output.waves = reader.flag_or("output.waves", true);
   config.output.exponents = reader.flag_or("output.exponents", false);
-  refuse_spread(reader);
 }
 
 void read_tolerance(ConfigReader& reader) {

@@ -11,12 +11,14 @@ namespace {
 
 void refuse_unknown_keys(const Document& document) {
   const std::map<std::string, std::vector<std::string>> sections{
-      {"model", {"pattern", "delays", "table"}},
+      {"model",
+       {"pattern", "delays", "table", "topology", "normalise", "shape", "boundary", "edges",
+        "directed", "first_node", "weights", "coupling"}},
       {"start",
        {"kind", "samples", "interval_width", "units", "a", "b", "u", "v", "phases", "queries",
         "values", "spacing"}},
       {"solver", {"precision"}},
-      {"output", {"instances", "phases", "crossings", "waves", "exponents"}},
+      {"output", {"instances", "phases", "crossings", "frequencies", "waves", "exponents"}},
       {"measures", {"entropy", "box", "uncertainty", "settling", "settle_times"}},
       {"tolerance", {"sites", "directions", "random", "limit", "scan_step", "resolution"}},
       {"rare", {}},
@@ -28,7 +30,7 @@ void refuse_unknown_keys(const Document& document) {
     for (const std::string& name : names) keys.push_back(fmt::format("{}.{}", section, name));
   }
   for (const ParameterSpec& spec : kParameters) {
-    if (!spec.key.starts_with("model.pattern.")) keys.emplace_back(spec.key);
+    if (std::count(spec.key.begin(), spec.key.end(), '.') == 1) keys.emplace_back(spec.key);
   }
   for (const auto& section : sections) keys.push_back(section.first);
   document.allow_only("", keys);
@@ -49,11 +51,23 @@ void read_solver(ConfigReader& reader) {
                              "is only the limit for settling in this job. Give one number");
   }
   reader.read_if_given(Parameter::step);
+  if (config.network && config.task == Task::settle) reader.read_if_given(Parameter::tolerance);
   config.precision_is_open = config.recognition && !reader.document().has("solver.precision");
   if (config.precision_is_open) return;
   reader.document().set_default("solver.precision", "single");
   const bool single = reader.document().choice("solver.precision", {"single", "double"}) == 0;
   config.precision = single ? Precision::float32 : Precision::float64;
+}
+
+void read_window(ConfigReader& reader) {
+  OutputConfig& output = reader.config().output;
+  output.window = true;
+  reader.read(Parameter::window_from);
+  output.frequencies = reader.flag_or("output.frequencies", output.instances);
+  if (output.frequencies && !output.instances) {
+    reader.document().refuse("output.frequencies",
+                             "is kept per instance. Set output.instances = true, or remove it");
+  }
 }
 
 void read_output(ConfigReader& reader) {
@@ -72,6 +86,7 @@ void read_output(ConfigReader& reader) {
                     "is kept per instance. Set output.instances = true, or remove it");
   }
   if (output.crossings) reader.read_or(Parameter::crossing_phase, 0);
+  if (reader.is_given(Parameter::window_from)) read_window(reader);
   reader.read_if_given(Parameter::threshold);
   output.passage = output.instances && config.has_threshold();
 }
@@ -178,6 +193,7 @@ SweepConfig read_config(const ConfigSource& source) {
     read_branch(reader);
   }
   reader.lay_out_axes();
+  if (config.network) finish_network(reader);
   read_measures(reader);
   if (config.recognition) read_recognition_output(document, config);
 

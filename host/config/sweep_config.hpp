@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "host/config/network_config.hpp"
 #include "host/config/parameters.hpp"
 #include "host/config/recognition_config.hpp"
 #include "host/config/study_config.hpp"
@@ -125,7 +126,9 @@ struct OutputConfig {
   bool phases = false;
   bool crossings = false;
   bool passage = false;  // when each mismatch first comes under the threshold
-  bool waves = false;    // both of the job `states`
+  bool window = false;
+  bool frequencies = false;  // of each oscillator, over the window
+  bool waves = false;        // both of the job `states`
   bool exponents = false;
 };
 
@@ -153,6 +156,8 @@ struct SweepConfig {
   // In a recognition, each point of the axes is a run of cells here, one for each template.
   std::uint64_t cell_count = 1;
 
+  std::optional<NetworkConfig> network;  // none for the paper's ring
+  bool draws_its_model = false;          // has keys of noise, or of a drawn ω or κ
   PatternSource pattern;
   BranchChoice branch = BranchChoice::unused;
   StartConfig start;
@@ -204,12 +209,26 @@ struct SweepConfig {
     const std::vector<double>& spreads = (*this)[Parameter::delay_spread].values;
     return *std::max_element(spreads.begin(), spreads.end()) > 0;
   }
+  [[nodiscard]] bool has_noise() const {
+    const std::vector<double>& noises = (*this)[Parameter::noise].values;
+    return std::any_of(noises.begin(), noises.end(), [](double noise) { return noise > 0; });
+  }
+  // Whether the states are packed labels, and not winding numbers.
+  [[nodiscard]] bool has_packed_labels() const {
+    return network && network->labelling != Labelling::cycle;
+  }
+  // See Results::details.
+  [[nodiscard]] std::uint32_t details_per_outcome(std::uint32_t size) const {
+    if (network && task == Task::settle) return kLockingDetails;
+    return output.window ? kMeanFrequencies + (output.frequencies ? size : 0) : 0;
+  }
   [[nodiscard]] const FeatureSet& features_in(std::uint64_t cell) const {
     return recognition->features.at({static_cast<std::size_t>((*this)[Parameter::size].in(cell)),
                                      (*this)[Parameter::max_frequency].in_or(cell, 0)});
   }
   // The key that sets the delays, for messages.
   [[nodiscard]] std::string delay_key() const {
+    if (network && !network->delay_key.empty()) return network->delay_key;
     return pattern.kind == PatternKind::delays ? pattern.key : "model.tau";
   }
   [[nodiscard]] bool integrates() const { return study != Study::states; }
@@ -223,6 +242,7 @@ struct SweepConfig {
   }
   // In the plural, for messages.
   [[nodiscard]] std::string instance_name() const {
+    if (study == Study::none && network) return "networks";
     return study == Study::none ? "rings" : study == Study::tolerance ? "rays" : "cells";
   }
   [[nodiscard]] std::uint64_t rings_per_cell() const {

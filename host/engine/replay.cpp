@@ -10,6 +10,7 @@
 #include "host/engine/engine.hpp"
 #include "host/engine/instance_address.hpp"
 #include "host/io/output_file.hpp"
+#include "host/jobs/network_output.hpp"
 #include "host/jobs/replay_output.hpp"
 #include "host/recognition/features.hpp"
 #include "host/studies/tolerance.hpp"
@@ -87,7 +88,7 @@ Work work_for(const SweepConfig& config, const ResultReader& result, const CellP
 double usual_duration(const Cell& cell, const std::optional<Outcome>& settled) {
   if (!settled) return cell.end_time;
   const double last = settled->winding == kNoWinding ? cell.end_time : settled->event_time;
-  return std::max(last + 2 * cell.longest_delay, 25 / cell.kappa);
+  return std::max(last + 2 * cell.longest_delay, 25 / std::max(cell.kappa, cell.network.reach));
 }
 
 std::vector<double> times_of(const ReplayOptions& options, const CellPlan& plan) {
@@ -107,10 +108,13 @@ std::vector<double> times_of(const ReplayOptions& options, const CellPlan& plan)
 
 void compare_with_stored(const SweepConfig& config, const ResultReader& result,
                          const InstanceAddress& address, std::int32_t winding, std::FILE* log) {
-  if (config.recognition || !config.output.instances || result.has_attribute("partial")) return;
-  const double stored = result.at(
-      "winding", (address.cell * config.time_count() + address.time_point) * config.start.samples +
-                     address.sample);
+  const std::optional<VariableSpec> label = label_spec(config, config.task, {});
+  if (!label || config.recognition || !config.output.instances || result.has_attribute("partial"))
+    return;
+  const double stored =
+      result.at(label->name,
+                (address.cell * config.time_count() + address.time_point) * config.start.samples +
+                    address.sample);
   if (stored == winding) return;
   say(log,
       "Note: the sweep found another W on {} ({}). This ring is sensitive to rounding; --backend "
@@ -150,6 +154,8 @@ void replay(const ReplayOptions& options) {
   if (config.task == Task::settle) course.settled = outcome;
 
   plan.cell.end_time = options.time.value_or(usual_duration(plan.cell, course.settled));
+  config.output.window = work.network.window = false;
+  work.network.detail_count = 0;
   CellLimits(config).check(plan);
   course.times = times_of(options, plan);
   work.task = Task::evolve;

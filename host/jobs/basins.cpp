@@ -6,6 +6,7 @@
 #include "host/jobs/jobs.hpp"
 #include "host/jobs/layout.hpp"
 #include "host/jobs/measures_output.hpp"
+#include "host/jobs/network_output.hpp"
 #include "host/jobs/state_counts.hpp"
 
 namespace ringsweep {
@@ -26,7 +27,10 @@ class BasinsJob : public Job {
     const auto samples = static_cast<double>(config_.start.samples);
     const double states =
         std::min(survey_.highest_winding - survey_.lowest_winding + 1, cells * samples);
-    const double per_instance = config_.output.instances ? 5 + layout_.real_bytes() : 0;
+    const double per_instance =
+        config_.output.instances
+            ? 5 + layout_.real_bytes() + (config_.network ? 8 + 2 * layout_.real_bytes() : 0)
+            : 0;
     const double plain =
         layout_.file_bytes() + cells * ((reports_recovery() ? 48 : 24) + samples * per_instance);
 
@@ -40,7 +44,7 @@ class BasinsJob : public Job {
 
   void begin(ResultWriter& writer, const JobSetting& setting) override {
     layout_.begin(writer, setting);
-    states_.emplace(setting.scratch);
+    states_.emplace(config_, setting.scratch);
     if (setting.earlier != nullptr) earlier_.emplace(*setting.earlier);
     const Dimensions& cells = layout_.cell_axes();
     time_limit_ =
@@ -57,10 +61,11 @@ class BasinsJob : public Job {
     if (config_.measures.needs_labels()) plane_.emplace(config_, writer, cells);
     if (!config_.measures.settle_times.empty())
       settle_times_.emplace(config_, writer, layout_.ring_axes(), setting.earlier);
+    if (config_.network) oscillators_.emplace(config_, survey_, layout_, writer);
     if (!config_.output.instances) return;
+    if (config_.network) locking_.emplace(layout_, writer);
     const Dimensions instances = cells + layout_.start_axes();
-    winding_ =
-        &layout_.add_instances(writer, {"winding", Storage::int32, instances, "winding number W"});
+    winding_ = &layout_.add_instances(writer, label_spec(config_, Task::settle, instances).value());
     status_ = &layout_.add_instances(writer, {"status", Storage::int8, instances,
                                               std::string("0 settled, 1 undecided, 2 invalid") +
                                                   (setting.partial ? ", 3 not yet run" : "")});
@@ -71,6 +76,7 @@ class BasinsJob : public Job {
   void record(const PieceResults& part) override {
     layout_.enter(part);
     if (config_.output.instances) record_instances(part);
+    if (locking_) locking_->record(part);
     if (part.group != nullptr && plane_) record_labels(part);
     if (part.group != nullptr) add_tallies(part);
     if (layout_.ends_cell(part.piece)) finish_cell(part.piece.plan);
@@ -123,8 +129,11 @@ class BasinsJob : public Job {
     auto tally = std::partition_point(tallies.begin(), tallies.end(),
                                       [&](const Tally& t) { return t.group < part.group_index; });
     for (; tally != tallies.end() && tally->group == part.group_index; ++tally) {
+      const std::vector<double>& details = part.results.details;
+      const std::size_t first = part.group->first_ring + tally->first;
       newly_settled_[tally->time_index][tally->winding].add(
-          {tally->count, static_cast<std::int64_t>(part.piece.first_sample + tally->first)});
+          {tally->count, static_cast<std::int64_t>(part.piece.first_sample + tally->first),
+           details.empty() ? kNaN : details[first * kLockingDetails + kLockedFrequency]});
     }
   }
 
@@ -170,7 +179,7 @@ class BasinsJob : public Job {
   [[nodiscard]] static Share recovery(const CellPlan& plan, std::uint64_t samples,
                                       const CountsByWinding& counts) {
     if (!plan.reference) return {};
-    const auto found = counts.find(static_cast<std::int32_t>(plan.reference->branch * plan.size));
+    const auto found = counts.find(static_cast<std::int32_t>(plan.reference->label));
     return wilson_share(found == counts.end() ? 0 : found->second.count, samples);
   }
 
@@ -183,6 +192,8 @@ class BasinsJob : public Job {
   std::optional<EarlierCounts> earlier_;
   std::optional<PlaneMeasures> plane_;
   std::optional<SettleTimes> settle_times_;
+  std::optional<OscillatorOutput> oscillators_;
+  std::optional<LockingOutput> locking_;
 
   std::optional<ShareVariables> recovered_;
   Variable* time_limit_ = nullptr;

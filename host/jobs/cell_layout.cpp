@@ -75,7 +75,11 @@ void CellLayout::begin(ResultWriter& writer, bool partial) {
     samples_done_ = add("samples_done", Storage::int64, "samples that have been run");
   if (config_.branch == BranchChoice::unused) return;
   reference_branch_ = add("reference_branch", Storage::int32, "branch l of the reference state");
-  reference_winding_ = add("reference_winding", Storage::int32, "W of the reference state");
+  if (!config_.has_packed_labels()) {
+    reference_winding_ = add("reference_winding", Storage::int32, "W of the reference state");
+  } else if (config_.task == Task::settle) {
+    reference_winding_ = add("reference_label", Storage::int32, "label of the reference state");
+  }
   reference_frequency_ = add("reference_frequency", Storage::float64, "Ω of the reference state");
 }
 
@@ -86,7 +90,8 @@ void CellLayout::finish_cell(const CellPlan& plan, std::uint64_t samples_done) {
     if (samples_done_ != nullptr) samples_done_->push(samples_done);
     if (reference_branch_ == nullptr) continue;
     reference_branch_->push(plan.reference ? plan.reference->branch : kNoWinding);
-    reference_winding_->push(plan.reference ? plan.reference->branch * plan.size : kNoWinding);
+    if (reference_winding_ != nullptr)
+      reference_winding_->push(plan.reference ? plan.reference->label : kNoWinding);
     reference_frequency_->push(plan.reference ? plan.reference->frequency : kNaN);
   }
 }

@@ -5,43 +5,11 @@
 
 #include "host/jobs/crossing_output.hpp"
 #include "host/jobs/jobs.hpp"
-#include "host/jobs/layout.hpp"
+#include "host/jobs/network_output.hpp"
 #include "ringsweep/numerics/start.hpp"
 
 namespace ringsweep {
 namespace {
-
-// Adds up the batches of a cell exactly, so the mean is the same however the cell was cut.
-class ExactMean {
- public:
-  void add(const FixedSum& sum) { total_ += (Wide{sum.high} << FixedSum::kLimbBits) + sum.low; }
-
-  [[nodiscard]] double over(std::uint64_t count) const {
-    if (count == 0) return kNaN;
-    return std::ldexp(static_cast<double>(total_), -2 * FixedSum::kLimbBits) /
-           static_cast<double>(count);
-  }
-
-  // In a file the total is a few digits, each of which a double holds exactly.
-  static constexpr unsigned kDigits = 3;
-
-  void push_digits(Variable& digits) const {
-    for (unsigned d = 0; d < kDigits; ++d)
-      digits.push(static_cast<std::uint64_t>(total_ >> d * kDigitBits) % (1ULL << kDigitBits));
-  }
-
-  void add_digits(EarlierVariable& digits, std::uint64_t first) {
-    for (unsigned d = 0; d < kDigits; ++d)
-      total_ += Wide{static_cast<std::uint64_t>(digits[first + d])} << d * kDigitBits;
-  }
-
- private:
-  static constexpr unsigned kDigitBits = 43;
-  __extension__ using Wide = unsigned __int128;
-  static_assert(kMaxInstances < std::uint64_t{1} << (128 - 2 * FixedSum::kLimbBits));
-
-  Wide total_ = 0;
-};
 
 struct CellScores {
   ExactMean order;
@@ -57,12 +25,14 @@ class EvolveJob : public Job {
   [[nodiscard]] FileSize file_size() const override {
     const OutputConfig& output = config_.output;
     const double size = survey_.largest_size;
-    const double per_instance = (output.instances ? 4 + 2 * layout_.real_bytes() : 0) +
-                                (output.passage ? layout_.real_bytes() : 0) +
-                                (output.phases ? size * layout_.real_bytes() : 0) +
-                                (output.crossings ? size * sizeof(double) : 0);
-    const double per_ring =
-        per_instance * config_.time_count() + survey_.most_crossings * size * sizeof(double);
+    const double per_instance =
+        (output.instances ? 4 + 2 * layout_.real_bytes() : 0) +
+        (output.passage ? layout_.real_bytes() : 0) +
+        (output.phases ? size * layout_.real_bytes() : 0) +
+        (output.crossings ? size * sizeof(double) : 0) +
+        (output.instances ? sizeof(double) * config_.details_per_outcome(survey_.largest_size) : 0);
+    const double per_ring = per_instance * config_.time_count() +
+                            (survey_.most_crossings + drawn_rows()) * size * sizeof(double);
     const double per_cell = (config_[Parameter::threshold].is_set() ? 40 : 16) +
                             (can_grow() ? sizeof(double) * kSumDigits : 0);
     const double bytes = layout_.file_bytes() +
@@ -87,14 +57,16 @@ class EvolveJob : public Job {
                                           "sums behind the means and the rate, for --extend"});
       if (setting.earlier != nullptr) earlier_sums_.emplace(*setting.earlier, "exact_sums");
     }
+    if (config_.network) oscillators_.emplace(config_, survey_, layout_, writer);
+    if (config_.output.window) window_.emplace(config_, survey_, layout_, writer, setting);
     if (!config_.output.instances) return;
     const Dimensions instances = cells + layout_.start_axes();
     order_ =
         &layout_.add_instances(writer, {"order", layout_.real(), instances, "order parameter r"});
     mismatch_ =
         &layout_.add_instances(writer, {"mismatch", layout_.real(), instances, "mismatch 1 − r"});
-    winding_ = &layout_.add_instances(
-        writer, {"winding", Storage::int32, instances, "winding number W at T"});
+    if (const std::optional<VariableSpec> spec = label_spec(config_, Task::evolve, instances))
+      winding_ = &layout_.add_instances(writer, *spec);
     if (config_.output.passage) {
       passage_ = &layout_.add_instances(
           writer, {"recognition_time", layout_.real(), instances,
@@ -114,6 +86,8 @@ class EvolveJob : public Job {
       record_instances(part, point);
     }
     if (crossings_) crossings_->record(part);
+    if (oscillators_) oscillators_->record(part);
+    if (window_) window_->record(part);
     for (std::size_t rank = 0; part.group != nullptr && rank < scores_.size(); ++rank) {
       const ScoreSums& sums = part.results.sums[part.group_index * scores_.size() + rank];
       scores_[rank].order.add(sums.order);
@@ -132,12 +106,20 @@ class EvolveJob : public Job {
     return config_.start.is_sampled() && config_.study == Study::none;
   }
 
+  // Of each instance's own ω and κ.
+  [[nodiscard]] int drawn_rows() const {
+    if (!config_.network || !(config_.output.phases || config_.output.frequencies)) return 0;
+    return (config_.network->omega.is_drawn() ? 1 : 0) +
+           (config_.network->kappa.is_drawn() ? 1 : 0);
+  }
+
   void record_instances(const PieceResults& part, std::size_t point) {
     const CellPlan& plan = part.piece.plan;
     const bool scored = plan.has_score && part.group != nullptr;
     const std::uint64_t first = layout_.first_instance(part.piece, point);
-    for (Variable* variable : {order_, mismatch_, winding_}) variable->seek(first);
-    if (passage_ != nullptr) passage_->seek(first);
+    for (Variable* variable : {order_, mismatch_, winding_, passage_}) {
+      if (variable != nullptr) variable->seek(first);
+    }
     if (phase_ != nullptr) phase_->seek(first * survey_.largest_size);
 
     for (std::uint32_t i = 0; i < part.piece.count; ++i) {
@@ -151,7 +133,7 @@ class EvolveJob : public Job {
       }
       order_->push(scored ? outcome.order : kNaN);
       mismatch_->push(scored ? outcome.mismatch : kNaN);
-      winding_->push(outcome.winding);
+      if (winding_ != nullptr) winding_->push(outcome.winding);
       if (passage_ != nullptr)
         passage_->push(scored && outcome.event_time != kNoPassage ? outcome.event_time : kNaN);
       if (phase_ != nullptr) push_padded(*phase_, phases, survey_.largest_size);
@@ -160,6 +142,7 @@ class EvolveJob : public Job {
 
   void finish_cell(const CellPlan& plan) {
     const std::uint64_t samples = layout_.finish_cell(plan);
+    if (window_) window_->finish_cell(plan, samples);
     std::uint64_t digit = plan.index * config_.time_count() * kSumDigits;
     for (const std::uint32_t rank : layout_.time_ranks()) {
       CellScores scores = std::exchange(scores_[rank], {});
@@ -187,6 +170,8 @@ class EvolveJob : public Job {
 
   std::optional<ShareVariables> rate_;
   std::optional<CrossingOutput> crossings_;
+  std::optional<OscillatorOutput> oscillators_;
+  std::optional<WindowOutput> window_;
   std::optional<EarlierVariable> earlier_sums_;
   Variable* exact_sums_ = nullptr;
   Variable* mean_order_ = nullptr;

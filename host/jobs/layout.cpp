@@ -57,6 +57,8 @@ ResultLayout::Subspace ResultLayout::subspace(const std::vector<Parameter>& para
 }
 
 ResultLayout::Subspace ResultLayout::pattern_subspace() const {
+  if (config_.pattern.kind == PatternKind::delays)
+    return subspace({Parameter::size, Parameter::delay_factor}, config_.pattern.axis);
   return subspace(
       {Parameter::size, Parameter::pattern_seed, Parameter::pattern_scale, Parameter::pattern_fill},
       config_.pattern.axis);
@@ -70,8 +72,10 @@ void ResultLayout::add_axes(ResultWriter& writer) const {
   } else if (config_.output.instances) {
     writer.add_index("sample", config_.start.samples);
   }
-  if (plane || config_.pattern.kind != PatternKind::none || config_.output.phases ||
-      config_.output.crossings || config_.study == Study::tolerance ||
+  const bool listed = config_.network && (config_.network->omega.law == Law::given ||
+                                          config_.network->kappa.law == Law::given);
+  if (plane || listed || config_.output.frequencies || config_.pattern.kind != PatternKind::none ||
+      config_.output.phases || config_.output.crossings || config_.study == Study::tolerance ||
       config_.study == Study::rare) {
     add_axis(writer, counting_axis("oscillator", "oscillator j", survey_.largest_size));
   }

@@ -18,8 +18,11 @@ RateOutput::RateOutput(const SweepConfig& config, const Roster& roster, const Di
   };
   if (roster.has_tuning())
     tuning_rate_.emplace(writer, spec("tuning_rate", {}, "rate on the tuning queries"));
-  slipped_ =
-      &writer.add_variable(spec("slipped", {}, "share of the runs in which a phase slipped"));
+  sees_slips_ = !config.network || config.network->labelling != Labelling::order;
+  slipped_ = &writer.add_variable(spec(
+      "slipped", {},
+      config.network ? "share of the runs that end with another winding number or with vortices"
+                     : "share of the runs in which a phase slipped"));
 
   writer.add_axis("baseline", {kBaselineNames.begin(), kBaselineNames.end()},
                   "score without dynamics");
@@ -63,7 +66,7 @@ double RateOutput::confusion_bytes(const Roster& roster) {
 void RateOutput::push(const CellRates& cell, const BaselineCredits& baselines) {
   rate_.push(rate_of(cell.credits));
   if (tuning_rate_) tuning_rate_->push(cell.deciding_rate);
-  slipped_->push(wilson_share(cell.round.slipped, cell.round.runs).value);
+  slipped_->push(sees_slips_ ? wilson_share(cell.round.slipped, cell.round.runs).value : kNaN);
   for (const std::vector<double>& credits : baselines) {
     baseline_rate_->push(rate_of(credits));
     baseline_difference_->push(paired_difference(cell.credits, credits));

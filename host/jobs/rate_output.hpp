@@ -45,6 +45,7 @@ class RateOutput {
   std::optional<ShareVariables> group_rate_;
   std::optional<ShareVariables> false_accept_;
   std::optional<ShareVariables> false_reject_;
+  bool sees_slips_ = true;
   Variable* slipped_ = nullptr;
   Variable* confusion_ = nullptr;
   Variable* threshold_used_ = nullptr;

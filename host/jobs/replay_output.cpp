@@ -1,9 +1,9 @@
 #include "host/jobs/replay_output.hpp"
 
 #include "host/config/axes.hpp"
-#include "host/jobs/cell_layout.hpp"
+#include "host/jobs/network_output.hpp"
 #include "host/sweep/provenance.hpp"
-#include "ringsweep/numerics/start.hpp"
+#include "ringsweep/numerics/network_terms.hpp"
 
 namespace ringsweep {
 namespace {
@@ -13,7 +13,6 @@ void write_start(const SweepConfig& config, const Course& course, ResultWriter& 
     return &writer.add_variable({name, Storage::float64, {"oscillator"}, description});
   };
   Variable* phase = over_sites("start_phase", "phase φ at t = 0, within ±π");
-  Variable* delay = over_sites("delay", "delay τ_j of this ring");
   Variable* stored = over_sites("stored_pattern", "pattern p stored in the delays");
   StoredPattern pattern;
   pattern.load(config, course.plan.index);
@@ -21,8 +20,19 @@ void write_start(const SweepConfig& config, const Course& course, ResultWriter& 
   const Group& group = course.work.groups.front();
   for (std::uint32_t j = 0; j < work.size; ++j) {
     phase->push(kTwoPi * start_phase(work, group, 0, j, start_draw(work, group, 0, j)));
-    delay->push(ring_delay(work, group, 0, j));
     stored->push(pattern.values()[j]);
+  }
+  if (!config.network) {
+    Variable* delay = over_sites("delay", "delay τ_j of this ring");
+    for (std::uint32_t j = 0; j < work.size; ++j) delay->push(ring_delay(work, group, 0, j));
+  } else {
+    Variable* omega = over_sites("oscillator_omega", "natural frequency ω_j");
+    Variable* kappa = over_sites("oscillator_kappa", "coupling strength κ_j");
+    for (std::uint32_t j = 0; j < work.size; ++j) {
+      omega->push(group.cell.omega +
+                  detuning_of(course.work.network, group.cell, group.first_sample, j));
+      kappa->push(kappa_of(course.work.network, group.cell, group.first_sample, j));
+    }
   }
   if (work.start != StartKind::history) return;
 
@@ -35,7 +45,7 @@ void write_start(const SweepConfig& config, const Course& course, ResultWriter& 
   for (const double value : course.work.given) history.push(value);
 }
 
-void write_numbers(const Course& course, ResultWriter& writer) {
+void write_numbers(const SweepConfig& config, const Course& course, ResultWriter& writer) {
   const auto add = [&](const std::string& name, double value, const std::string& description,
                        Storage storage = Storage::float64) {
     writer.add_variable({name, storage, {}, description}).push(value);
@@ -51,13 +61,14 @@ void write_numbers(const Course& course, ResultWriter& writer) {
   if (plan.reference) {
     add("reference_branch", plan.reference->branch, "branch l of the reference state",
         Storage::int32);
-    add("reference_winding", plan.reference->branch * plan.size, "W of the reference state",
-        Storage::int32);
+    if (!config.has_packed_labels())
+      add("reference_winding", plan.reference->label, "W of the reference state", Storage::int32);
     add("reference_frequency", plan.reference->frequency, "Ω of the reference state");
   }
   if (!course.settled) return;
   const std::int32_t winding = course.settled->winding;
-  add("settled_winding", winding, "W of the attractor", Storage::int32);
+  add(config.has_packed_labels() ? "settled_label" : "settled_winding", winding,
+      config.has_packed_labels() ? "label of the attractor" : "W of the attractor", Storage::int32);
   add("settle_time", winding == kNoWinding ? kNaN : course.settled->event_time, "time of settling");
 }
 
@@ -66,18 +77,20 @@ void write_numbers(const Course& course, ResultWriter& writer) {
 void write_course(const SweepConfig& config, const Course& course, ResultWriter& writer) {
   writer.add_axis("time", Storage::float64, course.times, "time t");
   add_axis(writer, counting_axis("oscillator", "oscillator j", course.plan.size));
-  write_numbers(course, writer);
+  write_numbers(config, course, writer);
   write_start(config, course, writer);
 
   const Storage real = CellLayout(config).real();
   Variable& order = writer.add_variable({"order", real, {"time"}, "order parameter r"});
   Variable& mismatch = writer.add_variable({"mismatch", real, {"time"}, "mismatch"});
-  Variable& winding =
-      writer.add_variable({"winding", Storage::int32, {"time"}, "winding number W"});
+  // A ring's W is described as that of `basins`, without "at T".
+  const std::optional<VariableSpec> label =
+      label_spec(config, config.has_packed_labels() ? Task::evolve : Task::settle, {"time"});
+  Variable* winding = label ? &writer.add_variable(*label) : nullptr;
   for (const Outcome& outcome : course.results.outcomes) {
     order.push(course.plan.has_score ? outcome.order : kNaN);
     mismatch.push(course.plan.has_score ? outcome.mismatch : kNaN);
-    winding.push(outcome.winding);
+    if (winding != nullptr) winding->push(outcome.winding);
   }
   Variable& phase =
       writer.add_variable({"phase", real, {"time", "oscillator"}, "phase, in [0, 2π)"});

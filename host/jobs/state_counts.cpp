@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "host/jobs/network_output.hpp"
+
 namespace ringsweep {
 namespace {
 
@@ -23,18 +25,21 @@ EarlierCounts::EarlierCounts(const ResultReader& result)
     : windings_(result.read("state", 0, result.element_count("state"))),
       count_(result, "count"),
       example_(result, "example"),
+      frequency_(result, "frequency"),
       undecided_(result, "undecided"),
       undecided_example_(result, "undecided_example") {}
 
 void EarlierCounts::add_cell(std::uint64_t cell, CountsByWinding& settled, SampleCount& undecided) {
-  const auto counted = [](double count, double example) {
-    return SampleCount{static_cast<std::uint64_t>(count), static_cast<std::int64_t>(example)};
+  const auto counted = [](double count, double example, double frequency = kNaN) {
+    return SampleCount{static_cast<std::uint64_t>(count), static_cast<std::int64_t>(example),
+                       frequency};
   };
   undecided.add(counted(undecided_[cell], undecided_example_[cell]));
   std::uint64_t element = cell * windings_.size();
   for (const double winding : windings_) {
     if (count_[element] > 0)
-      settled[static_cast<std::int32_t>(winding)].add(counted(count_[element], example_[element]));
+      settled[static_cast<std::int32_t>(winding)].add(
+          counted(count_[element], example_[element], frequency_[element]));
     ++element;
   }
 }
@@ -54,7 +59,9 @@ void StateCounts::write(ResultWriter& writer, const Dimensions& cell_axes) {
   std::vector<double> windings;
   windings.reserve(totals_.size());
   for (const auto& total : totals_) windings.push_back(total.first);
-  writer.add_axis("state", Storage::int32, windings, "winding number W");
+  writer.add_axis("state", Storage::int32, windings,
+                  config_.has_packed_labels() ? "label of the state" : "winding number W");
+  if (config_.has_packed_labels()) add_label_parts(*config_.network, windings, writer);
   Variable& total_count = writer.add_variable(
       {"total_count", Storage::int64, {"state"}, "rings of all cells that reach the state"});
   for (const auto& total : totals_) total_count.push(total.second);
@@ -91,7 +98,9 @@ void StateCounts::write(ResultWriter& writer, const Dimensions& cell_axes) {
         frequency.push(kNaN);
       } else {
         fraction.push(found.count == 0 ? none : wilson_share(found.count, cell.samples));
-        frequency.push(locked_frequency(cell.ring, winding / cell.size).value_or(kNaN));
+        frequency.push(config_.network
+                           ? found.frequency
+                           : locked_frequency(cell.ring, winding / cell.size).value_or(kNaN));
       }
     }
   }

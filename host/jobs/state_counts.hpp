@@ -16,9 +16,13 @@ struct SampleCount {
 
   std::uint64_t count = 0;
   std::int64_t example = kNoExample;  // the first sample
+  double frequency = kNaN;            // of that sample, on a network
 
   void add(const SampleCount& other) {
-    if (other.count > 0 && (count == 0 || other.example < example)) example = other.example;
+    if (other.count > 0 && (count == 0 || other.example < example)) {
+      example = other.example;
+      frequency = other.frequency;
+    }
     count += other.count;
   }
 };
@@ -36,13 +40,15 @@ class EarlierCounts {
   std::vector<double> windings_;
   EarlierVariable count_;
   EarlierVariable example_;
+  EarlierVariable frequency_;
   EarlierVariable undecided_;
   EarlierVariable undecided_example_;
 };
 
 class StateCounts {
  public:
-  explicit StateCounts(const std::filesystem::path& scratch) : spool_(scratch) {}
+  StateCounts(const SweepConfig& config, const std::filesystem::path& scratch)
+      : config_(config), spool_(scratch) {}
 
   // For each cell in order. Only cells at the longest time count towards the totals.
   void add_cell(const CellPlan& plan, std::uint64_t samples, const CountsByWinding& counts,
@@ -50,6 +56,7 @@ class StateCounts {
   void write(ResultWriter& writer, const Dimensions& cell_axes);
 
  private:
+  const SweepConfig& config_;
   Spool spool_;
   std::uint64_t cells_ = 0;
   std::map<std::int32_t, std::uint64_t> totals_;

@@ -7,6 +7,7 @@
 #include "host/jobs/jobs.hpp"
 #include "host/jobs/layout.hpp"
 #include "host/theory/exponents.hpp"
+#include "host/theory/graph_modes.hpp"
 #include "host/theory/synchronous_states.hpp"
 
 namespace ringsweep {
@@ -71,8 +72,10 @@ class StatesJob : public Job {
     angle_ = &add(writer, "angle", states, "θ = 2πl − Ωτ");
     synchronous_count_ =
         &add(writer, "synchronous_states", cells, "synchronous states", Storage::int32);
-    stable_count_ =
-        &add(writer, "stable_states", cells, "stable states, waves included", Storage::int64);
+    if (!config_.network) {
+      stable_count_ =
+          &add(writer, "stable_states", cells, "stable states, waves included", Storage::int64);
+    }
     delay_ = &add(writer, "mean_delay", cells, "mean delay τ");
     if (config_.output.exponents) {
       add_axis(writer, counting_axis("mode", "wave number n of a perturbation", mode_count()));
@@ -94,30 +97,44 @@ class StatesJob : public Job {
     layout_.enter(part);
     layout_.finish_cell(plan);
     const bool known = part.group != nullptr;
-    record_synchronous(plan,
-                       known ? synchronous_states(plan.ring()) : std::vector<SynchronousState>());
-    stable_count_->push(known ? stable_windings(plan.ring(), plan.size).count() : 0);
+    record_synchronous(plan, known ? states_of(plan) : std::vector<SynchronousState>());
+    if (stable_count_ != nullptr)
+      stable_count_->push(known ? stable_windings(plan.ring(), plan.size).count() : 0);
     delay_->push(plan.tau);
     if (waves_) record_waves(plan, known);
   }
 
-  void finish(ResultWriter& writer) override { write_bifurcations(config_, writer); }
+  void finish(ResultWriter& writer) override {
+    if (!config_.network) write_bifurcations(config_, writer);
+  }
 
  private:
   [[nodiscard]] unsigned mode_count() const {
     return config_.output.exponents ? survey_.largest_size / 2 + 1 : 0;
   }
 
+  [[nodiscard]] std::vector<SynchronousState> states_of(const CellPlan& plan) const {
+    return config_.network ? synchronous_states(plan.ring(), config_.network->coupling)
+                           : synchronous_states(plan.ring());
+  }
+
+  std::complex<double> exponent_of(const CellPlan& plan, double pull) {
+    if (!config_.network) return leading_exponent(pull, plan.tau, plan.size);
+    const GraphRecipe recipe = config_.network->recipe_for(plan.size, plan.neighbours);
+    if (recipe != recipe_) modes_ = graph_modes(*config_.network->graph_for(recipe_ = recipe));
+    return leading_exponent(pull, plan.tau, modes_);
+  }
+
   void record_synchronous(const CellPlan& plan, const std::vector<SynchronousState>& states) {
     synchronous_count_->push(states.size());
     for (std::size_t s = 0; s < survey_.most_synchronous; ++s) {
       const SynchronousState* state = s < states.size() ? &states[s] : nullptr;
-      if (state != nullptr) {
-        synchronous_->push(state->frequency, leading_exponent(state->pull, plan.tau, plan.size));
-      } else {
-        synchronous_->push_none();
-      }
-      stable_->push(state != nullptr && state->is_stable());
+      const std::complex<double> leading =
+          state != nullptr ? exponent_of(plan, state->pull) : std::complex(kNaN, kNaN);
+      synchronous_->push(state != nullptr ? state->frequency : kNaN, leading);
+      // With negative weights, or in parts that hear nothing of each other, the pull does not tell.
+      stable_->push(state != nullptr &&
+                    (config_.network ? leading.real() < 0 : state->is_stable()));
       branch_->push(state != nullptr ? state->branch : kNoWinding);
       angle_->push(state != nullptr ? state->angle : kNaN);
       for (unsigned mode = 0; mode < mode_count(); ++mode) {
@@ -150,6 +167,8 @@ class StatesJob : public Job {
   const SweepConfig& config_;
   const Survey& survey_;
   ResultLayout layout_;
+  GraphRecipe recipe_;  // of these modes
+  std::vector<std::complex<double>> modes_;
 
   std::optional<StabilityVariables> synchronous_;
   std::optional<StabilityVariables> waves_;

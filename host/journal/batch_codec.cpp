@@ -11,6 +11,7 @@ namespace {
 
 // The real fields of Outcome that the job reads.
 std::vector<double Outcome::*> real_fields(const SweepConfig& config) {
+  if (config.task == Task::settle && config.network) return {&Outcome::event_time, &Outcome::order};
   if (config.task == Task::settle) return {&Outcome::event_time};
   if (!config.output.passage) return {&Outcome::order, &Outcome::mismatch};
   return {&Outcome::order, &Outcome::mismatch, &Outcome::event_time};
@@ -62,6 +63,7 @@ void pack_results(const SweepConfig& config, const FinishedBatch& finished, Pack
   packer.put_list(results.crossings);
   packer.put_list(results.tallies);
   packer.put_list(results.sums);
+  if (config.network) packer.put_list(results.details);
 }
 
 template <class Real>
@@ -78,6 +80,7 @@ void unpack_results(const SweepConfig& config, Unpacker& unpacker, Results& resu
   unpacker.get_list(results.crossings);
   unpacker.get_list(results.tallies);
   unpacker.get_list(results.sums);
+  if (config.network) unpacker.get_list(results.details);
 }
 
 void pack_findings(const std::vector<Finding>& findings, Packer& packer) {
@@ -137,9 +140,10 @@ double packed_bytes(const SweepConfig& config, const Survey& survey, const Batch
 
   const double size = survey.largest_size;
   const double pieces = std::min(rings, cells + survey.cost / limits.oscillator_steps);
-  const double outcome = config.output.instances || config.measures.needs_labels()
-                             ? 4 + real * static_cast<double>(real_fields(config).size())
-                             : 0;
+  double outcome =
+      static_cast<double>(sizeof(double)) * config.details_per_outcome(survey.largest_size);
+  if (config.output.instances || config.measures.needs_labels())
+    outcome += 4 + real * static_cast<double>(real_fields(config).size());
   if (config.task == Task::settle) {
     const double tallies = std::min(rings, pieces * times * 2 * std::sqrt(size));
     return tallies * sizeof(Tally) + rings * outcome;

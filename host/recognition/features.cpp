@@ -106,9 +106,16 @@ class Extractor {
   std::set<std::string> hashed_;
 };
 
-void find_steepest(FeatureSet& set) {
+void find_steepest(const SweepConfig& config, FeatureSet& set) {
+  const auto size = static_cast<double>(set.templates.columns);
+  const std::optional<NetworkConfig>& network = config.network;
+  const std::shared_ptr<const KnownGraph> graph =
+      network
+          ? network->graph_for(network->recipe_for(size, config[Parameter::neighbours].in_or(0, 1)))
+          : nullptr;
   for (std::size_t index = 0; index < set.templates.rows(); ++index) {
-    const double rise = steepest_rise(set.templates.row(index));
+    const std::span<const double> row = set.templates.row(index);
+    const double rise = graph ? graph->steepest_rise(row) : steepest_rise(row);
     if (rise <= set.steepest_rise) continue;
     set.steepest_rise = rise;
     set.steepest_template = index;
@@ -153,7 +160,7 @@ void compute_features(SweepConfig& config) {
   extractor.add(recognition.tuning, &FeatureSet::queries);
   extractor.refuse_faults("");
   for (auto& entry : recognition.features) {
-    find_steepest(entry.second);
+    find_steepest(config, entry.second);
     find_spread(entry.second);
   }
 }

@@ -208,7 +208,7 @@ class Estimator {
 
 Finding estimate_rare_share(const Workbench& bench, const CellPlan& plan) {
   const Setting& state = bench.config[Parameter::state];
-  const double winding = state.is_set() ? state.in(plan.index) : plan.reference->branch * plan.size;
+  const double winding = state.is_set() ? state.in(plan.index) : plan.reference->label;
   return Estimator(bench, plan, static_cast<std::int32_t>(winding)).run();
 }
 

@@ -32,7 +32,7 @@ void Workbench::add_given_group(const CellPlan& plan, std::uint32_t count, Work&
 }
 
 std::uint32_t Workbench::rings_at_once(const Work& work, const CellPlan& plan) const {
-  const double bytes = host_bytes_per_ring(work, plan.size, true);
+  const double bytes = host_bytes_per_ring(config, work, plan.size, true);
   const double room = limits.device_bytes > 0 ? std::min(limits.host_bytes, limits.device_bytes / 2)
                                               : limits.host_bytes;
   double rings =

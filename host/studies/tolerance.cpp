@@ -113,7 +113,7 @@ class Ray {
       slipped = slipped || wrapped_away - turns[j] != at_rest;
     }
     slip_.see(distance, slipped, outcome.winding);
-    change_.see(distance, outcome.winding != plan_.reference->branch * plan_.size, outcome.winding);
+    change_.see(distance, outcome.winding != plan_.reference->label, outcome.winding);
   }
 
   [[nodiscard]] const CellPlan& plan() const { return plan_; }

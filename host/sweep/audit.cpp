@@ -37,6 +37,8 @@ std::vector<Trace> traces_of(const Work& work, const Results& results) {
     const Outcome* outcomes = results.outcomes.data() + ring * times;
     const double* first = results.phases.data() + ring * phases;
     traces.push_back({{outcomes, outcomes + times}, {first, first + phases}});
+    if (work.graph && work.task == Task::settle)
+      traces.back().frequency = results.details[ring * kLockingDetails + kLockedFrequency];
   }
   return traces;
 }
@@ -79,7 +81,7 @@ class Auditor {
     }
     const std::vector<Trace> fine = run_fine(rings, {});
     for (std::size_t i = 0; i < rings.size(); ++i) {
-      const Discrepancy error = discrepancy(config_.task, rings[i].plan.cell, coarse[i], fine[i]);
+      const Discrepancy error = discrepancy(config_, rings[i].plan.cell, coarse[i], fine[i]);
       if (error.differs() && !is_sensitive(rings[i], fine[i], error)) fail(rings[i], error);
       verdicts.push_back({coarse[i].outcomes.back(), error});
     }
@@ -118,7 +120,7 @@ class Auditor {
     const auto explains = [&](const Nudge& first) {
       const std::vector<Trace> nudged = run_fine(Batch(kNudgesAtOnce, ring), first);
       return std::any_of(nudged.begin(), nudged.end(), [&](const Trace& trace) {
-        const Discrepancy change = discrepancy(config_.task, ring.plan.cell, trace, fine);
+        const Discrepancy change = discrepancy(config_, ring.plan.cell, trace, fine);
         return error.phases_differ() ? change.radians >= std::min(error.radians, kAnotherWay)
                                      : change.other_winding;
       });
@@ -212,7 +214,7 @@ AuditReport run_rings(const SweepConfig& config, const Survey& survey, Subject& 
     Batch batch;
     for (; issued < report.rings.size() && batch.size() < kRingsPerTask; ++issued) {
       const Piece ring{planner.plan(report.rings[issued].cell), report.rings[issued].sample, 1};
-      if (!batch.empty() && ring.plan.size != batch.front().plan.size) break;
+      if (!batch.empty() && !ring.plan.has_graph_of(batch.front().plan)) break;
       batch.push_back(ring);
     }
     return batch.empty() ? std::nullopt : std::optional(batch);

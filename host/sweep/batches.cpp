@@ -14,6 +14,16 @@ const NumberTable& given_rows(const SweepConfig& config, std::uint64_t cell) {
   return config.recognition ? config.features_in(cell).queries : config.start.given;
 }
 
+void set_graph(const SweepConfig& config, const std::shared_ptr<const KnownGraph>& graph,
+               Work& work) {
+  work.graph = graph;
+  work.network.first_edge = graph->first_edge.data();
+  work.network.edges = graph->edges.data();
+  work.network.edge_count = static_cast<std::uint32_t>(graph->edges.size());
+  work.network.columns = graph->columns;
+  work.network.detail_count = config.details_per_outcome(graph->size);
+}
+
 // Keys, offsets and totals while outcomes are ordered and reduced.
 constexpr double kReductionBytesPerRing = 48;
 
@@ -75,6 +85,7 @@ Work empty_work(const SweepConfig& config, std::uint32_t crossing_capacity) {
   work.watch_passage = config.output.passage;
   work.keep_phases = config.output.phases;
   work.crossing_capacity = crossing_capacity;
+  if (config.network) work.network = network_view(config);
   return work;
 }
 
@@ -84,6 +95,7 @@ void add_groups(const SweepConfig& config, CellPlanner& planner, const Batch& ba
   for (const Piece& piece : batch) {
     if (!piece.plan.valid()) continue;
     work.size = piece.plan.size;
+    if (config.network && !work.graph) set_graph(config, planner.graph(piece.plan), work);
     // Consecutive cells mostly start from the same rows, and then share them.
     if (has_given_rows(work.start)) {
       const std::span rows(given_rows(config, piece.plan.index).row(piece.first_sample).data(),
@@ -100,12 +112,13 @@ void add_groups(const SweepConfig& config, CellPlanner& planner, const Batch& ba
   }
 }
 
-double host_bytes_per_ring(const Work& work, std::uint32_t size, bool outcomes_on_host) {
+double host_bytes_per_ring(const SweepConfig& config, const Work& work, std::uint32_t size,
+                           bool outcomes_on_host) {
   const double outcomes = work.outcomes_per_ring();
   const double per_oscillator = (work.keep_phases ? outcomes : 0) + work.crossing_capacity +
                                 (has_given_rows(work.start) ? work.history_length : 0) +
                                 (work.keep_turns ? 0.5 : 0);
-  return sizeof(double) * per_oscillator * size +
+  return sizeof(double) * (per_oscillator * size + outcomes * config.details_per_outcome(size)) +
          (outcomes_on_host ? outcomes * sizeof(Outcome) + sizeof(std::uint64_t) : 0);
 }
 
@@ -123,15 +136,15 @@ std::optional<Batch> BatchCutter::next() {
             on_device ? limits_.device_bytes : INFINITY, kMaxBatchOutcomes};
 
   Batch batch;
-  std::uint32_t size = 0;
+  std::optional<std::size_t> first_valid;
   double rings = 0;
   const NumberTable* whole_rows = nullptr;  // if the last group had them all
   while (rest_.size() > 0) {
     Range after = rest_;
     Piece piece = take_piece(config_, planner_, after);
     const CellPlan& plan = piece.plan;
-    if (plan.valid() && size != 0 && plan.size != size) break;
-    if (plan.valid()) size = plan.size;
+    if (plan.valid() && first_valid && !plan.has_graph_of(batch[*first_valid].plan)) break;
+    if (plan.valid() && !first_valid) first_valid = batch.size();
 
     const double cell_bytes = bytes_per_cell(config_, plan.size);
     room.take({0, cell_bytes, cell_bytes, 0}, 1);
@@ -140,12 +153,13 @@ std::optional<Batch> BatchCutter::next() {
         has_given_rows(prototype_.start) && whole_rows == &given_rows(config_, plan.index);
     const double shared_bytes =
         shares_rows ? sizeof(double) * plan.size * prototype_.history_length : 0;
-    Load ring{
-        std::min(plan.cost, limits_.most_cost_per_ring(plan.size)),
-        host_bytes_per_ring(prototype_, plan.size, prototype_.keep_outcomes || !on_device) -
-            shared_bytes,
-        host_bytes_per_ring(prototype_, plan.size, true) - shared_bytes + kReductionBytesPerRing,
-        prototype_.outcomes_per_ring() + 1.0};
+    Load ring{std::min(plan.cost, limits_.most_cost_per_ring(plan.size)),
+              host_bytes_per_ring(config_, prototype_, plan.size,
+                                  prototype_.keep_outcomes || !on_device) -
+                  shared_bytes,
+              host_bytes_per_ring(config_, prototype_, plan.size, true) - shared_bytes +
+                  kReductionBytesPerRing,
+              prototype_.outcomes_per_ring() + 1.0};
     if (config_.study != Study::none) {
       ring.cost *= static_cast<double>(config_.rings_per_instance);
       ring.host_bytes += sizeof(double) * plan.size;

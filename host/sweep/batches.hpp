@@ -20,7 +20,7 @@ struct Piece {
   std::uint32_t count = 0;
 };
 
-// Its valid pieces have one ring size, and become the groups of its Work in the same order.
+// Its valid pieces have one size and graph, and become the groups of its Work in the same order.
 using Batch = std::vector<Piece>;
 
 // A batch's instances are consecutive.
@@ -34,7 +34,8 @@ Work empty_work(const SweepConfig& config, std::uint32_t crossing_capacity);
 void add_groups(const SweepConfig& config, CellPlanner& planner, const Batch& batch, Work& work);
 
 // The memory that one ring's input and results take on the host.
-double host_bytes_per_ring(const Work& work, std::uint32_t size, bool outcomes_on_host);
+double host_bytes_per_ring(const SweepConfig& config, const Work& work, std::uint32_t size,
+                           bool outcomes_on_host);
 
 double bytes_per_cell(const SweepConfig& config, std::uint32_t size);
 

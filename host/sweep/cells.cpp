@@ -17,11 +17,13 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
   CellPlan plan;
   plan.index = index;
   plan.size = static_cast<std::uint32_t>(pattern_.values().size());
-  plan.tau = config_[Parameter::tau].in_or(index, pattern_.mean_of_given_delays().value_or(0));
+  plan.tau = pattern_.mean_of_given_delays().value_or(
+      config_[Parameter::tau].in_or(index, 0) * config_[Parameter::delay_factor].in_or(index, 1));
 
   Cell& cell = plan.cell;
-  cell.omega = config_[Parameter::omega].in(index);
-  cell.kappa = config_[Parameter::kappa].in(index);
+  cell.omega = config_[Parameter::omega].in_or(index, 0);
+  cell.kappa = config_[Parameter::kappa].in_or(index, 0);
+  plan.coupled = cell.kappa != 0;
   cell.delay_spread = config_[Parameter::delay_spread].in(index);
   cell.shortest_delay = pattern_.shortest_delay(plan.tau);
   cell.longest_delay = pattern_.longest_delay(plan.tau);
@@ -31,7 +33,8 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
 
   cell.score = static_cast<Score>(config_[Parameter::score].in_or(index, 0));
 
-  plan.reference = find_reference(plan);
+  if (config_.network) network_.describe(pattern_, plan);
+  plan.reference = config_.network ? network_.find_reference(plan) : find_reference(plan);
   plan.fault = find_fault(plan);
   if (!plan.valid()) {
     plan.reference.reset();
@@ -61,7 +64,7 @@ std::optional<Reference> CellPlanner::find_reference(const CellPlan& plan) const
   if (!branch) return std::nullopt;
   const std::optional<double> frequency = locked_frequency(plan.ring(), *branch);
   if (!frequency) return std::nullopt;
-  return Reference{*branch, *frequency};
+  return Reference{.branch = *branch, .frequency = *frequency, .label = *branch * plan.size};
 }
 
 // A recognition's cell is run with all of its templates or with none.
@@ -74,7 +77,7 @@ CellFault CellPlanner::find_fault(const CellPlan& plan) const {
   if (config_.recognition ? lacks_room(plan) : plan.cell.shortest_delay < plan.cell.delay_spread) {
     return CellFault::negative_delay;
   }
-  if (config_.task == Task::settle && plan.cell.kappa == 0) return CellFault::no_coupling;
+  if (config_.task == Task::settle && !plan.coupled) return CellFault::no_coupling;
   constexpr double kRounding = 1 + 1e-9;
   if (config_.start.kind == StartKind::history &&
       kRounding * config_.start.history.duration() <
@@ -102,7 +105,8 @@ double CellPlanner::start_gain(const CellPlan& plan) const {
 // No ring is run, so the step is only there to be valid.
 void CellPlanner::set_theory_cost(CellPlan& plan) const {
   constexpr double kStepsForAState = 2000;
-  const double branches = 1 + 2 * plan.cell.kappa * plan.tau / kTwoPi;
+  const double branches =
+      1 + 2 * std::max(plan.cell.kappa, plan.cell.network.reach) * plan.tau / kTwoPi;
   plan.audit_step = plan.cell.step = 1;
   plan.cost =
       kStepsForAState * branches *
@@ -118,6 +122,7 @@ void CellPlanner::set_times(CellPlan& plan) const {
       curved ? kRounding * std::max({history.highest_slope - cell.omega,
                                      cell.omega - history.lowest_slope, history.roughness})
              : 0;
+  if (config_.network) return network_.set_times(plan, bending);
   const double usual_step = choose_step(cell, plan.tau, std::nullopt, bending);
   const Setting& largest = config_[Parameter::step];
   cell.step =
@@ -165,7 +170,7 @@ void CellPlanner::append_sites(const CellPlan& plan, std::vector<Site>& sites) {
   const std::size_t first = sites.size();
   sites.resize(first + plan.size);
   for (std::uint32_t j = 0; j < plan.size; ++j) {
-    sites[first + j] = {std::max(pattern_.delay(plan.tau, j), 0.0),
+    sites[first + j] = {config_.network ? pattern[j] : std::max(pattern_.delay(plan.tau, j), 0.0),
                         wrap_turns(turns_per_time * pattern[j]), plane ? directions_.u()[j] : 0,
                         plane ? directions_.v()[j] : 0,
                         pattern_.is_flat() ? 0 : turns_per_time * (pattern[j] - mean)};

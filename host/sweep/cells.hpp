@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/config/sweep_config.hpp"
+#include "host/sweep/network_cells.hpp"
 #include "host/sweep/patterns.hpp"
 #include "host/theory/encoding.hpp"
 #include "host/theory/locked_states.hpp"
@@ -27,14 +28,20 @@ inline constexpr std::size_t kCellFaults = 5;
 struct Reference {
   double branch;
   double frequency;
+  double pull = 0;   // on a network
+  double label = 0;  // what Outcome::winding is there
 };
 
 struct CellPlan {
   std::uint64_t index = 0;
   std::uint32_t size = 0;
+  std::uint32_t neighbours = 0;  // these two on a network
+  std::uint32_t edges = 0;
   CellFault fault = CellFault::none;
+  bool coupled = false;
   bool has_score = false;  // the order parameter needs a flat pattern or a reference
   double tau = 0;
+  double row_sum = 1;
   double pattern_radians = 0;  // the largest |Ωp_j|
   double audit_step = 0;
   double cost = 0;  // oscillator-steps that a ring is expected to take
@@ -42,16 +49,23 @@ struct CellPlan {
   Cell cell;
 
   [[nodiscard]] bool valid() const { return fault == CellFault::none; }
-  [[nodiscard]] RingParameters ring() const { return {cell.omega, cell.kappa, tau}; }
+  [[nodiscard]] RingParameters ring() const { return {cell.omega, row_sum * cell.kappa, tau}; }
+  // Whether one batch can hold both.
+  [[nodiscard]] bool has_graph_of(const CellPlan& other) const {
+    return size == other.size && neighbours == other.neighbours;
+  }
 };
 
 // Fastest on cells in order. Each thread needs its own.
 class CellPlanner {
  public:
-  explicit CellPlanner(const SweepConfig& config) : config_(config) {}
+  explicit CellPlanner(const SweepConfig& config) : config_(config), network_(config) {}
 
   CellPlan plan(std::uint64_t index);
   void append_sites(const CellPlan& plan, std::vector<Site>& sites);
+  const std::shared_ptr<const KnownGraph>& graph(const CellPlan& plan) {
+    return network_.graph(plan);
+  }
 
  private:
   [[nodiscard]] std::optional<Reference> find_reference(const CellPlan& plan) const;
@@ -62,6 +76,7 @@ class CellPlanner {
   void set_theory_cost(CellPlan& plan) const;
 
   const SweepConfig& config_;
+  NetworkPlanner network_;
   StoredPattern pattern_;
   PlaneDirections directions_;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ringsweep/numerics/portable.hpp"
+#include "ringsweep/numerics/network_labels.hpp"
 
 namespace ringsweep {
 namespace {
@@ -18,6 +18,20 @@ bool labels_agree(const Cell& cell, const Outcome& a, const Outcome& b) {
 
 // A NaN must count as a difference, and std::max would drop it.
 double distance(double a, double b) { return std::isnan(a - b) ? INFINITY : std::abs(a - b); }
+
+// The branch and the percent of a network's label are rounded, and one state can lie on the edge.
+bool only_rounded_apart(const NetworkConfig& network, const Cell& cell, const Trace& a,
+                        const Trace& b) {
+  if (network.labelling == Labelling::cycle ||
+      distance(a.frequency, b.frequency) * cell.network.mean_delay > kAuditTolerance)
+    return false;
+  const Outcome& left = a.outcomes.front();
+  const Outcome& right = b.outcomes.front();
+  if (left.winding == kNoWinding || right.winding == kNoWinding) return false;
+  if (network.labelling == Labelling::order)
+    return distance(left.order, right.order) <= kAuditTolerance;
+  return distance(left.winding, right.winding) == branch_unit(network.code);
+}
 
 double wrapped(double radians) { return kTwoPi * wrap_turns(radians / kTwoPi); }
 
@@ -36,8 +50,12 @@ double phase_distance(const Cell& cell, std::span<const double> a, std::span<con
 
 }  // namespace
 
-Discrepancy discrepancy(Task task, const Cell& cell, const Trace& a, const Trace& b) {
-  if (task == Task::settle) return {0, !labels_agree(cell, a.outcomes.front(), b.outcomes.front())};
+Discrepancy discrepancy(const SweepConfig& config, const Cell& cell, const Trace& a,
+                        const Trace& b) {
+  if (config.task == Task::settle) {
+    return {0, !labels_agree(cell, a.outcomes.front(), b.outcomes.front()) &&
+                   !(config.network && only_rounded_apart(*config.network, cell, a, b))};
+  }
 
   const std::size_t size = a.phases.size() / a.outcomes.size();
   Discrepancy found;

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "host/config/sweep_config.hpp"
 #include "ringsweep/results.hpp"
-#include "ringsweep/work.hpp"
 
 namespace ringsweep {
 
@@ -14,6 +14,7 @@ inline constexpr double kAuditTolerance = 5e-3;
 struct Trace {
   std::vector<Outcome> outcomes;
   std::vector<double> phases;  // [time][oscillator]
+  double frequency = 0;        // at which a network locked
 };
 
 struct Discrepancy {
@@ -25,6 +26,7 @@ struct Discrepancy {
   [[nodiscard]] bool differs() const { return phases_differ() || other_winding; }
 };
 
-Discrepancy discrepancy(Task task, const Cell& cell, const Trace& a, const Trace& b);
+Discrepancy discrepancy(const SweepConfig& config, const Cell& cell, const Trace& a,
+                        const Trace& b);
 
 }  // namespace ringsweep

@@ -32,7 +32,7 @@ double time_cell(const Sweep& sweep, CellPlanner& planner, Worker& worker, CellP
       std::lower_bound(work.earlier_times.begin(), work.earlier_times.end(), plan.cell.end_time);
   work.earlier_times = {work.earlier_times.begin(), reached};
 
-  const double bytes = host_bytes_per_ring(work, plan.size, true);
+  const double bytes = host_bytes_per_ring(sweep.config, work, plan.size, true);
   const double wanted =
       std::min(limits.oscillator_steps / plan.cost, 8 * limits.host_bytes / bytes);
   const auto count = static_cast<std::uint32_t>(

@@ -57,7 +57,7 @@ inline FinishedBatch with_groups(Batch batch) {
 // A journal keeps only this of a recognition's winding numbers.
 inline bool has_slipped(const CellPlan& plan, const Outcome& outcome) {
   return outcome.slipped != 0 ||
-         (outcome.winding != kNoWinding && outcome.winding != plan.reference->branch * plan.size);
+         (outcome.winding != kNoWinding && outcome.winding != plan.reference->label);
 }
 
 // Estimates, in bytes.

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "ringsweep/errors.hpp"
-#include "ringsweep/numerics/portable.hpp"
+#include "ringsweep/numerics/network_labels.hpp"
 
 namespace ringsweep {
 namespace {
@@ -47,14 +47,18 @@ CellLimits::CellLimits(const SweepConfig& config) : config_(config) {
 void CellLimits::check_steps(const CellPlan& plan) const {
   const Cell& cell = plan.cell;
   const double longest = cell.longest_delay + cell.delay_spread;
-  if (std::min(longest, cell.end_time) / cell.step >= kMaxHistorySlots) {
+  // A network keeps all of its history, and indexes it with 32 bits even at the audit's step.
+  const double most =
+      config_.network ? std::min(kMaxHistorySlots, 1e9 / plan.size * plan.audit_step / cell.step)
+                      : kMaxHistorySlots;
+  if ((config_.network ? longest : std::min(longest, cell.end_time)) / cell.step >= most) {
     throw BadInput(fmt::format(
         "{}: a delay of {:g} at a step of {:g}{} makes a history of {:.3g} steps, and the limit "
         "is "
         "{:.3g}. Lower the delay, model.kappa or start.frequency's distance from ω, or raise "
         "solver.step",
         config_.delay_key(), longest, cell.step, at_cell(config_, plan.index), longest / cell.step,
-        kMaxHistorySlots));
+        most));
   }
   if (cell.end_time / plan.audit_step > kMaxSteps) {
     throw BadInput(
@@ -63,6 +67,36 @@ void CellLimits::check_steps(const CellPlan& plan) const {
                     "model.kappa or start.frequency's distance from ω, or raise solver.step",
                     cell.end_time, 4 * plan.audit_step, at_cell(config_, plan.index),
                     cell.end_time / plan.audit_step / 4, kMaxSteps / 4.0));
+  }
+}
+
+void CellLimits::check_network(const CellPlan& plan) const {
+  const NetworkConfig& network = *config_.network;
+  const Cell& cell = plan.cell;
+  const auto where = [&] { return at_cell(config_, plan.index); };
+  if (config_.output.window && cell.network.window_from >= cell.end_time) {
+    throw BadInput(fmt::format(
+        "output.window_from is {:g}{}, and the run ends at {:g}. Lower it, or raise solver.time",
+        cell.network.window_from, where(), cell.end_time));
+  }
+  if (config_.task != Task::settle) return;
+  const double rounding =
+      (config_.precision == Precision::float32 ? 2e-6 : 1e-13) * cell.network.reach;
+  if (config_[Parameter::tolerance].is_set() && cell.network.tolerance < rounding) {
+    throw BadInput(fmt::format(
+        "solver.tolerance is {:g}{}, and rounding alone moves the frequencies by {:.2g}. Raise "
+        "it{}",
+        cell.network.tolerance, where(), rounding,
+        config_.precision == Precision::float32 ? ", or set solver.precision = \"double\"" : ""));
+  }
+  const double half_turns = 2 * (std::abs(cell.omega) + cell.network.reach) * plan.tau / kTwoPi;
+  if (network.labelling != Labelling::cycle &&
+      (half_turns + 2.5) * branch_unit(network.code) > kMaxWinding) {
+    throw BadInput(
+        fmt::format("model.size, model.omega and {}{} give more labels than the {:g} that the job "
+                    "\"basins\" can tell apart. "
+                    "Lower them, or use \"evolve\"",
+                    config_.delay_key(), where(), kMaxWinding));
   }
 }
 
@@ -84,11 +118,12 @@ void CellLimits::check(const CellPlan& plan) const {
   const Cell& cell = plan.cell;
   const double longest = cell.longest_delay + cell.delay_spread;
   if (config_.integrates()) check_steps(plan);
+  if (config_.network && config_.integrates()) check_network(plan);
   if (config_.study == Study::tolerance) check_scan(plan);
   const HistoryConfig& history = config_.start.history;
   const double fastest =
-      std::max({std::abs(cell.omega) + cell.kappa, std::abs(cell.history_frequency),
-                history.highest_slope, -history.lowest_slope});
+      std::max({std::abs(cell.omega) + std::max(cell.kappa, cell.network.reach),
+                std::abs(cell.history_frequency), history.highest_slope, -history.lowest_slope});
   if (plan.size * (fastest * longest / kTwoPi + 2) > kMaxWinding) {
     throw BadInput(
         fmt::format("model.omega and {}{} give winding numbers beyond {:g}. Lower them or "

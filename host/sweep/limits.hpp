@@ -14,6 +14,7 @@ class CellLimits {
 
  private:
   void check_steps(const CellPlan& plan) const;
+  void check_network(const CellPlan& plan) const;
   void check_scan(const CellPlan& plan) const;
 
   const SweepConfig& config_;

@@ -44,8 +44,10 @@ void StoredPattern::load(const SweepConfig& config, std::uint64_t cell) {
   const std::uint64_t row = source.place.index_in(cell);
   const double size = config[Parameter::size].in(cell);
   const double seed = config[Parameter::pattern_seed].in_or(cell, 0);
-  const double scale =
-      config[config.recognition ? Parameter::scale : Parameter::pattern_scale].in_or(cell, 0);
+  const double scale = config[source.kind == PatternKind::templates ? Parameter::scale
+                              : source.kind == PatternKind::delays  ? Parameter::delay_factor
+                                                                    : Parameter::pattern_scale]
+                           .in_or(cell, 1);
   const double fill = config[Parameter::pattern_fill].in_or(cell, 0);
   const std::array wanted{static_cast<double>(row),
                           size,
@@ -55,6 +57,7 @@ void StoredPattern::load(const SweepConfig& config, std::uint64_t cell) {
                           config[Parameter::max_frequency].in_or(cell, 0)};
   if (loaded_ == wanted) return;
   loaded_ = wanted;
+  ++version_;
 
   values_.assign(static_cast<std::size_t>(size), fill);
   Draw bits{};
@@ -71,7 +74,7 @@ void StoredPattern::load(const SweepConfig& config, std::uint64_t cell) {
         values_[j] = scale * (0.5 + bits.centred(j));
       }
       break;
-    case PatternKind::delays: imply_from(source.rows.row(row)); break;
+    case PatternKind::delays: imply_from(source.rows.row(row), scale); break;
     case PatternKind::templates: {
       const std::span<const double> features = config.features_in(cell).templates.row(row);
       std::transform(features.begin(), features.end(), values_.begin(),
@@ -92,11 +95,13 @@ void StoredPattern::load(const SweepConfig& config, std::uint64_t cell) {
   highest_ = static_cast<std::size_t>(highest - rises_.begin());
 }
 
-void StoredPattern::imply_from(std::span<const double> delays) {
+void StoredPattern::imply_from(std::span<const double> nominal, double factor) {
+  std::vector<double>& delays = given_delays_;
+  delays.assign(nominal.begin(), nominal.end());
+  for (double& delay : delays) delay *= factor;
   // Summed as differences, so that equal delays have exactly their own mean.
   double excess = 0;
   for (const double delay : delays) excess += delay - delays.front();
-  given_delays_ = delays;
   given_mean_ = delays.front() + excess / static_cast<double>(delays.size());
   for (std::size_t j = 1; j < delays.size(); ++j) {
     values_[j] = values_[j - 1] + (*given_mean_ - delays[j - 1]);

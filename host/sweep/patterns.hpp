@@ -16,6 +16,8 @@ class StoredPattern {
   void load(const SweepConfig& config, std::uint64_t cell);
 
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
+  // Changes whenever they do.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
   [[nodiscard]] bool is_flat() const { return rises_[lowest_] == rises_[highest_]; }
 
   [[nodiscard]] double largest() const { return largest_; }  // in size
@@ -27,13 +29,14 @@ class StoredPattern {
   [[nodiscard]] std::optional<double> mean_of_given_delays() const { return given_mean_; }
 
  private:
-  void imply_from(std::span<const double> delays);
+  void imply_from(std::span<const double> nominal, double factor);
 
   std::optional<std::array<double, 6>> loaded_;  // all that the pattern depends on
   std::vector<double> values_;
   std::vector<double> rises_;  // p_{j+1} - p_j
-  std::span<const double> given_delays_;
+  std::vector<double> given_delays_;
   std::optional<double> given_mean_;
+  std::uint64_t version_ = 0;
   double largest_ = 0;
   std::size_t lowest_ = 0;
   std::size_t highest_ = 0;

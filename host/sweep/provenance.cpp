@@ -69,6 +69,10 @@ void write_origin(const SweepConfig& config, const std::string& job, ResultWrite
   writer.set_text("job", job);
   writer.set_text("config", config.resolved_toml);
   writer.set_text("precision", config.precision == Precision::float32 ? "single" : "double");
+  if (config.network) {
+    const auto topology = static_cast<std::size_t>(config.network->recipe.topology);
+    writer.set_text("topology", std::string(kTopologyNames[topology]));
+  }
 }
 
 void write_provenance(const SweepConfig& config, const Survey& survey, const Provenance& provenance,
@@ -94,6 +98,8 @@ void write_provenance(const SweepConfig& config, const Survey& survey, const Pro
   set_count("cells_without_reference", config.result_cells(survey.cells_without_reference));
 
   if (!config.integrates()) return;
+  if (config.task == Task::settle)
+    writer.set_text("labelled_by", config.network ? "convergence" : "stopping rule");
   const AuditReport& audit =
       *std::max_element(provenance.audits.begin(), provenance.audits.end(), [](auto& a, auto& b) {
         return std::pair(a.sensitive, a.median_error) < std::pair(b.sensitive, b.median_error);

@@ -68,11 +68,19 @@ double held_bytes(const SweepConfig& config, double memory_bytes) {
 }
 
 // For the deepest history, and for the largest ring in case that is another cell.
-ScratchNeed scratch_of(const Backend& backend, const Survey& survey, std::uint32_t size,
-                       const Cell& cell, Precision precision) {
-  const ScratchNeed deepest = backend.scratch_need(size, history_slots(cell), precision);
+ScratchNeed scratch_of(const SweepConfig& config, const Backend& backend, const Survey& survey,
+                       std::uint32_t size, const Cell& cell, Precision precision) {
+  const auto need = [&](std::uint32_t own_size, std::int32_t slots) {
+    if (!config.network) return backend.scratch_need(own_size, slots, precision);
+    ScratchNeed kernel = backend.network_need(
+        {own_size, survey.most_edges, slots, config.output.crossings}, precision);
+    if (!config.network->given)
+      kernel.host_bytes += static_cast<double>(sizeof(Edge) * survey.most_edges);
+    return kernel;
+  };
+  const ScratchNeed deepest = need(size, slots_of(config, cell));
   if (size == survey.largest_size) return deepest;
-  const ScratchNeed largest = backend.scratch_need(survey.largest_size, 2, precision);
+  const ScratchNeed largest = need(survey.largest_size, 2);
   return {deepest.host_bytes + largest.host_bytes, deepest.device_bytes + largest.device_bytes};
 }
 
@@ -86,8 +94,9 @@ Resources plan_resources(const SweepConfig& config, const Survey& survey, const 
   const double fixed = kProgramBytes + held_bytes(config, memory_bytes);
   const double room = memory_bytes - fixed;
 
-  const double ring_bytes = host_bytes_per_ring(empty_work(config, 0), survey.largest_size, true) +
-                            sizeof(double) * survey.most_crossings * survey.largest_size;
+  const double ring_bytes =
+      host_bytes_per_ring(config, empty_work(config, 0), survey.largest_size, true) +
+      sizeof(double) * survey.most_crossings * survey.largest_size;
   const double ring_room =
       std::min({kMaxRingBytes, room / (2 * kBacklog),
                 resources.limits.device_bytes > 0 ? resources.limits.device_bytes : room});
@@ -96,11 +105,13 @@ Resources plan_resources(const SweepConfig& config, const Survey& survey, const 
         fmt::format("output.{}: the results of one ring take {}, and the limit here is {}. Lower "
                     "solver.time, its "
                     "count or model.size",
-                    config.output.crossings ? "crossings" : "phases", bytes_text(ring_bytes),
-                    bytes_text(ring_room)));
+                    config.output.crossings                         ? "crossings"
+                    : config.output.phases || !config.output.window ? "phases"
+                                                                    : "frequencies",
+                    bytes_text(ring_bytes), bytes_text(ring_room)));
   }
 
-  const ScratchNeed scratch = scratch_of(backends.sweep(), survey, survey.deepest.size,
+  const ScratchNeed scratch = scratch_of(config, backends.sweep(), survey, survey.deepest.size,
                                          survey.deepest.cell, config.precision);
   if (scratch.device_bytes > backends.sweep().device_scratch_bytes()) {
     refuse_history(config, survey.deepest, scratch.device_bytes,
@@ -119,7 +130,7 @@ Resources plan_resources(const SweepConfig& config, const Survey& survey, const 
                std::max(kAllBatchesBytes / each, 2 * cell_bytes));
   const double per_worker =
       scratch.host_bytes + kBacklog * (resources.limits.host_bytes + ring_bytes);
-  const double per_auditor = scratch_of(backends.audit, survey, survey.deepest_audited.size,
+  const double per_auditor = scratch_of(config, backends.audit, survey, survey.deepest_audited.size,
                                         audited_cell(survey.deepest_audited), Precision::float64)
                                  .host_bytes +
                              kAuditBytesPerOscillator * survey.largest_size;

@@ -7,9 +7,11 @@
 
 #include "host/sweep/limits.hpp"
 #include "host/theory/exponents.hpp"
+#include "host/theory/graph_modes.hpp"
 #include "host/theory/synchronous_states.hpp"
 #include "ringsweep/errors.hpp"
 #include "ringsweep/numerics/crossings.hpp"
+#include "ringsweep/numerics/network_terms.hpp"
 
 namespace ringsweep {
 namespace {
@@ -23,6 +25,7 @@ class Surveyor {
     const CellPlan plan = planner_.plan(index);
     ++survey_.cells_by_fault[static_cast<std::size_t>(plan.fault)];
     survey_.largest_size = std::max(survey_.largest_size, plan.size);
+    survey_.most_edges = std::max(survey_.most_edges, plan.edges);
     if (config_.recognition) survey_recognition(plan);
     if (!plan.valid()) return;
     limits_.check(plan);
@@ -35,7 +38,11 @@ class Surveyor {
     }
     keep_deeper(plan, plan.cell, depth_, survey_.deepest);
     keep_deeper(plan, audited_cell(plan), audit_depth_, survey_.deepest_audited);
-    widen_windings(plan);
+    if (config_.network) {
+      count_network_states(plan);
+    } else {
+      widen_windings(plan);
+    }
   }
 
   [[nodiscard]] const Survey& so_far() const { return survey_; }
@@ -61,6 +68,15 @@ class Surveyor {
     return at_cell(config_, plan.index);
   }
 
+  [[nodiscard]] double slowest_decay(const CellPlan& plan) const {
+    if (!config_.network) {
+      const double pull = plan.cell.kappa * std::cos(plan.reference->frequency * plan.tau);
+      return leading_exponent(pull, plan.tau, plan.size).real();
+    }
+    const std::array wave{long_wave(config_.network->recipe_for(plan.size, plan.neighbours))};
+    return leading_exponent(plan.reference->pull, plan.tau, wave).real();
+  }
+
   void survey_recognition(const CellPlan& plan) {
     if (plan.fault == CellFault::negative_delay) {
       const Shortfall need = steepest_template(config_, plan);
@@ -70,10 +86,8 @@ class Surveyor {
     } else if (plan.valid() && config_.pattern.place.index_in(plan.index) == 0) {
       const double start =
           kTwoPi * std::abs(plan.cell.start_gain) * config_.features_in(plan.index).spread;
-      const double pull = plan.cell.kappa * std::cos(plan.reference->frequency * plan.tau);
-      const double decay = leading_exponent(pull, plan.tau, plan.size).real();
-      survey_.faintest_radians =
-          std::min(survey_.faintest_radians, start * std::exp(decay * plan.cell.end_time));
+      survey_.faintest_radians = std::min(
+          survey_.faintest_radians, start * std::exp(slowest_decay(plan) * plan.cell.end_time));
     }
   }
 
@@ -98,9 +112,8 @@ class Surveyor {
     }
   }
 
-  static void keep_deeper(const CellPlan& plan, const Cell& cell, double& depth,
-                          CellPlan& deepest) {
-    const double own = static_cast<double>(plan.size) * history_slots(cell);
+  void keep_deeper(const CellPlan& plan, const Cell& cell, double& depth, CellPlan& deepest) const {
+    const double own = static_cast<double>(plan.size) * slots_of(config_, cell);
     if (own <= depth) return;
     depth = own;
     deepest = plan;
@@ -125,7 +138,30 @@ class Surveyor {
     check_state_table(config_, survey_);
   }
 
+  // Nothing tells beforehand how many labels a sweep will find, so that is a guess.
+  void count_network_states(const CellPlan& plan) {
+    const double labels = 4 * std::sqrt(plan.size) + plan.cell.network.reach * plan.tau;
+    survey_.highest_winding = std::max(survey_.highest_winding, labels);
+    survey_.locked_states += labels;
+    if (config_.integrates()) return;
+    const Coupling& f = config_.network->coupling;
+    RingParameters scaled = plan.ring();
+    scaled.kappa *= f.bound(0);
+    survey_.most_synchronous = std::max<std::uint64_t>(
+        survey_.most_synchronous,
+        f.is_sine() ? count_synchronous_states(scaled) : synchronous_states(plan.ring(), f).size());
+    check_state_table(config_, survey_);
+  }
+
   [[nodiscard]] std::string branch_advice(const CellPlan& plan) const {
+    if (config_.network) {
+      const std::optional<SynchronousState> state =
+          plan.ring().kappa < 0 ? std::nullopt
+                                : strongest_state(plan.ring(), config_.network->coupling, {});
+      return state
+                 ? fmt::format("Set model.branch = {}, the strongest{}", state->branch, where(plan))
+                 : "Raise model.kappa or change model.tau; the job \"states\" lists the states";
+    }
     if (const std::optional<double> branch = strongest_branch(plan.ring())) {
       return fmt::format("Set model.branch = {}, the strongest{}", *branch, where(plan));
     }
@@ -203,6 +239,10 @@ std::string negative_delay_advice(const SweepConfig& config, const CellPlan& pla
   return fmt::format("the template {} rises by {:g} from one site to the next{}. {}", steepest.name,
                      need.scale * need.rise, at_cell(config, plan.index),
                      shortfall_remedy(need, "features.scale", "model.tau"));
+}
+
+std::int32_t slots_of(const SweepConfig& config, const Cell& cell) {
+  return config.network ? network_slots(cell) : history_slots(cell);
 }
 
 std::string fault_text(CellFault fault) {

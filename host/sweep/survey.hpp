@@ -15,6 +15,7 @@ struct Survey {
   std::uint64_t cells_without_reference = 0;  // valid, though the job would use one
   double cost = 0;                            // oscillator-steps of the whole sweep
   std::uint32_t largest_size = 0;
+  std::uint32_t most_edges = 0;
   double most_crossings = 0;
 
   // The cells with the longest history, for the run and for the audit's finer step.
@@ -48,6 +49,9 @@ std::string fault_text(CellFault fault);
 
 // Of a recognition: the template that is too steep for this cell, and what would work.
 std::string negative_delay_advice(const SweepConfig& config, const CellPlan& plan);
+
+// The steps of history that a back end keeps.
+std::int32_t slots_of(const SweepConfig& config, const Cell& cell);
 
 // The cell as the audit integrates it.
 inline Cell audited_cell(const CellPlan& plan) {

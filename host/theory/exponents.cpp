@@ -26,26 +26,19 @@ Complex rough_lambert(Complex z) {
          Real{1};
 }
 
-// Of m = μ/K, for `gain` = Kτ. The exact root is W(Kτ·exp(Kτ + i·wave))/Kτ - 1, whose argument
-// overflows at long delays.
-Complex first_guess(Real gain, Real wave) {
+// Of m = μ/K, for `gain` = Kτ and `wave` = ln λ. The exact root is W(Kτ·exp(Kτ + wave))/Kτ - 1,
+// whose argument overflows at long delays.
+Complex first_guess(Real gain, Complex wave) {
   constexpr Real kLongDelay = 10;
-  if (gain > kLongDelay) return {0, wave / (1 + gain)};
-  const Complex w = rough_lambert(gain * std::exp(Complex(gain, wave)));
-  return std::abs(gain) < 0.1L ? exp_less_one(Complex(gain, wave) - w) : w / gain - Real{1};
+  if (gain > kLongDelay * (1 + std::abs(wave.real()))) return wave / (1 + gain);
+  const Complex w = rough_lambert(gain * std::exp(gain + wave));
+  return std::abs(gain) < 0.1L ? exp_less_one(gain + wave - w) : w / gain - Real{1};
 }
 
-}  // namespace
-
-std::complex<double> mode_exponent(double pull, double tau, unsigned size, unsigned mode) {
+Complex refined(Real gain, Complex wave, Complex m) {
   constexpr int kMostSteps = 100;
-  const Real gain = Real{pull} * tau;
-  if (mode == 0 && gain >= -1) return 0;
-  const Real wave = 2 * std::numbers::pi_v<Real> * mode / size;
-
-  Complex m = first_guess(gain, wave);
   for (int step = 0; step < kMostSteps; ++step) {
-    const Complex heard = exp_less_one(Complex(0, wave) - gain * m);
+    const Complex heard = exp_less_one(wave - gain * m);
     const Complex change = (m - heard) / (1 + gain + gain * heard);
     if (!std::isfinite(std::norm(change))) break;
     m -= change;
@@ -54,6 +47,41 @@ std::complex<double> mode_exponent(double pull, double tau, unsigned size, unsig
         std::norm(change) <= 1e-32L * std::norm(m))
       break;
   }
+  return m;
+}
+
+// The rightmost m of a common shift other than its 0, for a gain other than 0.
+Complex ripple(Real gain) {
+  if (gain < -1) return refined(gain, 0, first_guess(gain, 0));
+  // Lambert's next branch, from its series for a large logarithm. It is real for a negative gain.
+  const Complex log(std::log(std::abs(gain)) + gain, gain > 0 ? 2 * std::numbers::pi_v<Real> : 0);
+  const Complex w = gain > 0 ? log - std::log(log) + std::log(log) / log
+                             : log - std::sqrt(-Real{2} * (log + Real{1}));
+  return refined(gain, 0, w / gain - Real{1});
+}
+
+}  // namespace
+
+std::complex<double> leading_exponent(double pull, double tau,
+                                      std::span<const std::complex<double>> modes) {
+  const Real gain = Real{pull} * tau;
+  Complex best = gain == 0 ? Complex(-INFINITY) : Real{pull} * ripple(gain);
+  for (const Complex mode : modes) {
+    Complex m = mode - Real{1};
+    if (gain != 0 && mode != Real{0} && mode != Real{1})
+      m = refined(gain, std::log(mode), first_guess(gain, std::log(mode)));
+    if ((Real{pull} * m).real() > best.real()) best = Real{pull} * m;
+  }
+  const std::complex<double> exponent(best);
+  const bool real = std::abs(exponent.imag()) < 1e-9 * std::abs(exponent.real());
+  return {exponent.real(), real ? 0 : std::abs(exponent.imag())};
+}
+
+std::complex<double> mode_exponent(double pull, double tau, unsigned size, unsigned mode) {
+  const Real gain = Real{pull} * tau;
+  if (mode == 0 && gain >= -1) return 0;
+  const Complex wave(0, 2 * std::numbers::pi_v<Real> * mode / size);
+  const Complex m = refined(gain, wave, first_guess(gain, wave));
   // The shortest wave is its own conjugate, so its exponents are real or come in pairs.
   const std::complex<double> exponent(Real{pull} * m);
   if (mode != 0 && 2 * mode != size) return exponent;

@@ -73,6 +73,8 @@ class Backend {
   // The least that a worker needs for rings of `size` with `slots` steps of history.
   [[nodiscard]] virtual ScratchNeed scratch_need(std::uint32_t size, double slots,
                                                  Precision precision) const = 0;
+  [[nodiscard]] virtual ScratchNeed network_need(const NetworkShape& shape,
+                                                 Precision precision) const = 0;
   // The device memory that scratch may take.
   [[nodiscard]] virtual double device_scratch_bytes() const { return 0; }
 

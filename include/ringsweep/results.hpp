@@ -14,8 +14,9 @@ inline constexpr double kNoPassage = -1;
 // One ring's result. Its numbers are exact in the precision of the run.
 struct Outcome {
   double event_time = 0;  // settle: when it settled. evolve: its passage, or kNoPassage
-  double order = 0;       // evolve
+  double order = 0;       // evolve, and where a network stops
   double mismatch = 0;    // evolve
+  // Off a cycle, a locked network has its packed label here, and an evolving one its vortices.
   std::int32_t winding = kNoWinding;
   // evolve: 1 if some θ_j has passed π. As wide as the gap that it fills, so that a device writes
   // every byte that is copied back.
@@ -60,6 +61,7 @@ struct Results {
   std::vector<Outcome> watched;   // in the order of Work::watched
   std::vector<double> phases;     // [outcome][oscillator], radians in [0, 2π)
   std::vector<double> crossings;  // [ring][oscillator][crossing], padded with NaN
+  std::vector<double> details;    // of a network: [outcome][NetworkView::detail_count]
   // [ring][oscillator]: -round(θ_j/2π) where the ring stops, with its start phases and each Ω_h·τ_j
   // taken within half a turn of 0.
   std::vector<std::int32_t> turns;

@@ -1,9 +1,13 @@
-// What a back end is asked to do: a batch of independent rings of one size.
+// What a back end is asked to do: a batch of independent rings of one size. With a graph, a "ring"
+// is an instance of that network.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
+
+#include "ringsweep/network.hpp"
 
 namespace ringsweep {
 
@@ -14,7 +18,7 @@ inline constexpr std::int32_t kMaxSteps = 1 << 30;
 inline constexpr std::uint32_t kMaxBatchOutcomes = 1U << 24;
 
 enum class Task : std::uint8_t {
-  settle,  // integrate until the stopping rule names the attractor
+  settle,  // integrate until the stopping rule names the attractor, or a network locks
   evolve,  // integrate to fixed times and score the state there
 };
 
@@ -45,15 +49,20 @@ struct Cell {
   double crossing_phase = 0;  // in turns
   std::uint64_t seed = 0;
   Score score = Score::order;
+  NetworkCell network{};
+
+  bool operator==(const Cell&) const = default;
 };
 
 // The numbers of one oscillator of a cell.
 struct Site {
-  double delay = 0;
+  double delay = 0;          // on a network, where edges have the delays: the pattern p_j
   double pattern_phase = 0;  // Ω·p_j in turns
   double u = 0;              // directions in which `site` and `plane` starts perturb the pattern
   double v = 0;
   double pattern_shape = 0;  // Ω·(p_j - mean p) in turns, not wrapped: for Score::correlation
+
+  bool operator==(const Site&) const = default;
 };
 
 // The audit's small push of a ring. Patterns 2k and 2k+1 push every oscillator by the same random
@@ -101,6 +110,8 @@ struct Work {
   Precision precision = Precision::float32;
   StartKind start = StartKind::uniform;
   std::uint32_t size = 0;
+  std::shared_ptr<const Graph> graph;  // null for the paper's ring
+  NetworkView network;
 
   std::vector<Group> groups;
   std::vector<Site> sites;
@@ -138,6 +149,7 @@ struct Work {
   [[nodiscard]] std::size_t crossing_count() const {
     return std::size_t{ring_count()} * size * crossing_capacity;
   }
+  [[nodiscard]] std::size_t detail_count() const { return outcome_count() * network.detail_count; }
   [[nodiscard]] WorkView view() const {
     return {start,          watch_passage,       keep_turns,
             size,           ring_count(),        static_cast<std::uint32_t>(groups.size()),

@@ -75,7 +75,12 @@ class CpuWorker : public Worker {
     results.phases.resize(work.phase_count());
     results.turns.resize(work.turn_count());
     results.crossings.resize(work.crossing_count());
-    kernel_.integrate(work, rings_in_lane_order(work), scratch_, results);
+    results.details.resize(work.detail_count());
+    if (work.graph) {
+      kernel_.network.integrate(work, rings_in_lane_order(work), scratch_, results);
+    } else {
+      kernel_.integrate(work, rings_in_lane_order(work), scratch_, results);
+    }
 
     if (work.task == Task::evolve) {
       results.sums = sum_scores(work, results.outcomes);
@@ -112,6 +117,11 @@ class CpuBackend : public Backend {
   [[nodiscard]] ScratchNeed scratch_need(std::uint32_t size, double slots,
                                          Precision precision) const override {
     return {.host_bytes = kernel_.scratch_bytes(size, slots, precision)};
+  }
+
+  [[nodiscard]] ScratchNeed network_need(const NetworkShape& shape,
+                                         Precision precision) const override {
+    return {.host_bytes = kernel_.network.scratch_bytes(shape, precision)};
   }
 
   [[nodiscard]] std::unique_ptr<Worker> make_worker() const override {

@@ -9,15 +9,13 @@
 #include <span>
 #include <type_traits>
 
+#include "kernels/cpu/targets.hpp"
 #include "ringsweep/numerics/crossings.hpp"
 #include "ringsweep/numerics/curved_history.hpp"
 #include "ringsweep/numerics/delay_line.hpp"
 #include "ringsweep/numerics/passage.hpp"
 #include "ringsweep/numerics/score.hpp"
 #include "ringsweep/numerics/settling.hpp"
-
-// Scalable vectors cannot be members of a struct, and other variants would add only build time.
-#define HWY_DISABLED_TARGETS ~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR)
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/lanes.cpp"
@@ -86,7 +84,7 @@ std::vector<LaneKernel> supported_kernels() {
   std::vector<LaneKernel> kernels;
   const auto offer = [&](std::int64_t target, const LaneKernel& kernel) {
     if (kernel.integrate != nullptr && (hwy::SupportedTargets() & target) != 0) {
-      kernels.push_back(kernel);
+      kernels.emplace_back(kernel).network = network_kernel(target);
     }
   };
 #define RINGSWEEP_CHOSEN(CHOOSE) CHOOSE(integrate), CHOOSE(scratch_bytes), CHOOSE(only_sines)
@@ -94,7 +92,7 @@ std::vector<LaneKernel> supported_kernels() {
   offer(HWY_AVX2, {"avx2", RINGSWEEP_CHOSEN(HWY_CHOOSE_AVX2)});
   offer(HWY_SSE4, {"sse4", RINGSWEEP_CHOSEN(HWY_CHOOSE_SSE4)});
   offer(HWY_NEON, {"neon", RINGSWEEP_CHOSEN(HWY_CHOOSE_NEON)});
-  kernels.push_back({"plain", RINGSWEEP_CHOSEN(HWY_CHOOSE_FALLBACK)});
+  kernels.push_back({"plain", RINGSWEEP_CHOSEN(HWY_CHOOSE_FALLBACK), network_kernel(0)});
 #undef RINGSWEEP_CHOSEN
   return kernels;
 }

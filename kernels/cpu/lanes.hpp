@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,16 @@
 #include "ringsweep/results.hpp"
 
 namespace ringsweep::cpu {
+
+struct NetworkKernel {
+  // Like LaneKernel's, and fills the details too.
+  void (*integrate)(const Work& work, std::span<const RingId> rings, Scratch& scratch,
+                    Results& results);
+  double (*scratch_bytes)(const NetworkShape& shape, Precision precision);
+};
+
+// For one of Highway's targets, or else without SIMD.
+NetworkKernel network_kernel(std::int64_t target);
 
 // The integrator, compiled for one instruction set.
 struct LaneKernel {
@@ -19,6 +30,7 @@ struct LaneKernel {
   double (*scratch_bytes)(std::uint32_t size, double slots, Precision precision);
   // Returns how many sines that was.
   double (*only_sines)(std::uint32_t rounds);
+  NetworkKernel network{};
 };
 
 // Those that this processor can run, fastest first.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "kernels/cuda/evolve_kernel.hpp"
+#include "kernels/cuda/network_kernel.hpp"
 #include "kernels/cuda/reductions.hpp"
 #include "kernels/cuda/settle_kernel.hpp"
 #include "kernels/cuda/sine_kernel.hpp"
@@ -19,6 +20,13 @@ template <class Real>
 BatchShape batch_shape(std::uint32_t size, std::uint32_t rings, std::size_t slots, bool crossings) {
   const std::size_t member = sizeof(Member<Real>) + (crossings ? sizeof(CrossingRecorder) : 0);
   return {size, rings, slots, sizeof(Real), member, crossings};
+}
+
+template <class Real>
+LaunchPlan network_plan(const NetworkShape& shape, std::uint32_t instances,
+                        const DeviceInfo& device) {
+  return plan_network_launch(shape.size, instances, NetworkMemory<Real>::hot_bytes(shape),
+                             NetworkMemory<Real>::cold_bytes(shape), device);
 }
 
 // A kernel's blocks fill the device. So its workers take turns with it, and share the memory that a
@@ -61,8 +69,78 @@ class DeviceWorker : public Worker {
     return view;
   }
 
+  NetworkView upload_network(const Work& work) {
+    NetworkView view = work.network;
+    const auto given = [&](const Variation& variation) {
+      return std::span(variation.deviations, variation.law == Law::given ? work.size : 0);
+    };
+    view.first_edge = first_edges_.upload<std::uint32_t>(staging_, work.graph->first_edge);
+    view.edges = edges_.upload<Edge>(staging_, work.graph->edges);
+    view.harmonics = harmonics_.upload(staging_, std::span(view.harmonics, view.harmonic_count));
+    view.omega.deviations = omegas_.upload(staging_, given(view.omega));
+    view.kappa.deviations = kappas_.upload(staging_, given(view.kappa));
+    return view;
+  }
+
   template <class Real>
   Results run_as(const Work& work) {
+    const WorkView view = upload(work);
+    const NetworkView network = work.graph ? upload_network(work) : NetworkView();
+    std::unique_lock turn(shared_->turn);
+    const ResultPlaces output{outcomes_.reserve<Outcome>(work.outcome_count()),
+                              phases_.reserve<double>(work.phase_count()),
+                              crossings_.reserve<double>(work.crossing_count()),
+                              details_.reserve<double>(work.detail_count())};
+    auto* const turns = turns_.reserve<std::int32_t>(work.turn_count());
+    if (work.graph) {
+      run_network<Real>(work, view, network, output);
+    } else {
+      run_rings<Real>(work, view, output, turns);
+    }
+
+    Results results;
+    if (work.task == Task::settle) {
+      results.tallies = shared_->reducer.tally<Real>(staging_, view, output.outcomes);
+    } else {
+      results.sums = shared_->reducer.sum_scores(staging_, view, output.outcomes);
+    }
+    turn.unlock();
+
+    if (work.keep_outcomes)
+      results.outcomes = download(staging_, output.outcomes, work.outcome_count());
+    for (const std::uint32_t index : work.watched) {
+      results.watched.push_back(download(staging_, output.outcomes + index, 1).front());
+    }
+    results.phases = download(staging_, output.phases, work.phase_count());
+    results.crossings = download(staging_, output.crossings, work.crossing_count());
+    results.details = download(staging_, output.details, work.detail_count());
+    results.turns = download(staging_, turns, work.turn_count());
+    return results;
+  }
+
+  template <class Real>
+  void run_network(const Work& work, const WorkView& view, const NetworkView& network,
+                   const ResultPlaces& output) {
+    const NetworkShape shape = network_shape(work);
+    const LaunchPlan plan = network_plan<Real>(shape, work.ring_count(), device_);
+    const NetworkArguments arguments{
+        view,
+        network,
+        shape,
+        plan.shared_lines,
+        shared_->scratch.reserve<unsigned char>(plan.most_blocks * plan.global_line_bytes),
+        plan.global_line_bytes,
+        output};
+    if (work.task == Task::settle) {
+      launch<NetworkKernel<Real, NetworkSettler>>(plan, device_, arguments);
+    } else {
+      launch<NetworkKernel<Real, NetworkEvolver>>(plan, device_, arguments);
+    }
+  }
+
+  template <class Real>
+  void run_rings(const Work& work, const WorkView& view, const ResultPlaces& output,
+                 std::int32_t* turns) {
     std::int32_t slots = 0;
     for (const Group& group : work.groups) slots = std::max(slots, history_slots(group.cell));
     const bool crossings = work.crossing_capacity > 0;
@@ -70,8 +148,6 @@ class DeviceWorker : public Worker {
     shape.curved_history = work.start == StartKind::history;
     const LaunchPlan plan = plan_launch(shape, device_);
 
-    const WorkView view = upload(work);
-    std::unique_lock turn(shared_->turn);
     // One allocation for all scratch, so that batches of different shapes never hold more than the
     // largest of them planned for. The parts are in order of alignment.
     const std::size_t members = plan.most_blocks * plan.members;
@@ -88,29 +164,11 @@ class DeviceWorker : public Worker {
         plan.shared_lines ? nullptr : reinterpret_cast<Real*>(scratch + recorder_bytes),
         reinterpret_cast<Member<Real>*>(scratch + recorder_bytes + line_bytes),
         reinterpret_cast<CrossingRecorder*>(scratch),
-        outcomes_.reserve<Outcome>(work.outcome_count()),
-        phases_.reserve<double>(work.phase_count()),
-        crossings_.reserve<double>(work.crossing_count()),
-        turns_.reserve<std::int32_t>(work.turn_count())};
+        output.outcomes,
+        output.phases,
+        output.crossings,
+        turns};
     integrate(work.task, plan, arguments);
-
-    Results results;
-    if (work.task == Task::settle) {
-      results.tallies = shared_->reducer.tally<Real>(staging_, arguments.work, arguments.outcomes);
-    } else {
-      results.sums = shared_->reducer.sum_scores(staging_, arguments.work, arguments.outcomes);
-    }
-    turn.unlock();
-
-    if (work.keep_outcomes)
-      results.outcomes = download(staging_, arguments.outcomes, work.outcome_count());
-    for (const std::uint32_t index : work.watched) {
-      results.watched.push_back(download(staging_, arguments.outcomes + index, 1).front());
-    }
-    results.phases = download(staging_, arguments.phases, work.phase_count());
-    results.crossings = download(staging_, arguments.crossings, work.crossing_count());
-    results.turns = download(staging_, arguments.turns, work.turn_count());
-    return results;
   }
 
   template <class Real>
@@ -154,6 +212,12 @@ class DeviceWorker : public Worker {
   DeviceBuffer phases_;
   DeviceBuffer crossings_;
   DeviceBuffer turns_;
+  DeviceBuffer details_;
+  DeviceBuffer first_edges_;
+  DeviceBuffer edges_;
+  DeviceBuffer harmonics_;
+  DeviceBuffer omegas_;
+  DeviceBuffer kappas_;
 };
 
 class DeviceBackend : public Backend {
@@ -186,6 +250,14 @@ class DeviceBackend : public Backend {
     const std::size_t members = size * (shape.member_bytes + sizeof(CrossingRecorder));
     return {.device_bytes =
                 static_cast<double>(plan_launch(shape, device_).global_line_bytes + members)};
+  }
+
+  [[nodiscard]] ScratchNeed network_need(const NetworkShape& shape,
+                                         Precision precision) const override {
+    const LaunchPlan plan = precision == Precision::float32
+                                ? network_plan<float>(shape, 1, device_)
+                                : network_plan<double>(shape, 1, device_);
+    return {.device_bytes = static_cast<double>(plan.global_line_bytes)};
   }
 
   [[nodiscard]] double device_scratch_bytes() const override {

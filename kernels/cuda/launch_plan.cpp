@@ -20,6 +20,26 @@ Layout layout_of(const BatchShape& shape) {
   return shape.size <= kWarpSize ? Layout::warp : Layout::block;
 }
 
+void place_lines(std::size_t line_bytes, const DeviceInfo& device, LaunchPlan& plan) {
+  const std::size_t on_chip = kReductionBytes + line_bytes;
+  plan.shared_lines =
+      on_chip <= device.shared_bytes_per_block &&
+      device.shared_bytes_per_multiprocessor / on_chip * plan.threads >= kFewestResidentThreads;
+  plan.shared_bytes = plan.shared_lines ? on_chip : kReductionBytes;
+  plan.global_line_bytes = plan.shared_lines ? 0 : line_bytes;
+}
+
+// `scratch` is the global memory of one block.
+void count_blocks(std::uint32_t rings, std::size_t scratch, const DeviceInfo& device,
+                  LaunchPlan& plan) {
+  const std::size_t with_work = divide_up(rings, plan.threads / plan.team_width);
+  const std::size_t with_threads =
+      std::size_t{device.multiprocessors} * (device.threads_per_multiprocessor / plan.threads);
+  const std::size_t with_memory = device.scratch_bytes() / std::max<std::size_t>(scratch, 1);
+  plan.most_blocks = static_cast<std::uint32_t>(
+      std::max<std::size_t>(std::min({with_work, with_threads, with_memory}), 1));
+}
+
 }  // namespace
 
 LaunchPlan plan_launch(const BatchShape& shape, const DeviceInfo& device) {
@@ -32,21 +52,21 @@ LaunchPlan plan_launch(const BatchShape& shape, const DeviceInfo& device) {
   plan.members = plan.layout == Layout::wide ? shape.size : 0;
 
   const std::size_t columns = packed ? plan.threads : shape.size;
-  const std::size_t line_bytes = shape.slots * 2 * columns * shape.real_bytes;
-  const std::size_t on_chip = kReductionBytes + line_bytes;
-  plan.shared_lines =
-      on_chip <= device.shared_bytes_per_block &&
-      device.shared_bytes_per_multiprocessor / on_chip * plan.threads >= kFewestResidentThreads;
-  plan.shared_bytes = plan.shared_lines ? on_chip : kReductionBytes;
-  plan.global_line_bytes = plan.shared_lines ? 0 : line_bytes;
+  place_lines(shape.slots * 2 * columns * shape.real_bytes, device, plan);
+  count_blocks(shape.rings, plan.global_line_bytes + plan.members * shape.member_bytes, device,
+               plan);
+  return plan;
+}
 
-  const std::size_t scratch = plan.global_line_bytes + plan.members * shape.member_bytes;
-  const std::size_t with_work = divide_up(shape.rings, plan.threads / plan.team_width);
-  const std::size_t with_threads =
-      std::size_t{device.multiprocessors} * (device.threads_per_multiprocessor / plan.threads);
-  const std::size_t with_memory = device.scratch_bytes() / std::max<std::size_t>(scratch, 1);
-  plan.most_blocks = static_cast<std::uint32_t>(
-      std::max<std::size_t>(std::min({with_work, with_threads, with_memory}), 1));
+LaunchPlan plan_network_launch(std::uint32_t size, std::uint32_t instances, std::size_t hot_bytes,
+                               std::size_t cold_bytes, const DeviceInfo& device) {
+  LaunchPlan plan;
+  plan.layout = Layout::wide;
+  plan.threads = std::min(divide_up(size, kWarpSize) * kWarpSize, kMaxNetworkThreads);
+  plan.team_width = plan.threads;
+  place_lines(hot_bytes, device, plan);
+  plan.global_line_bytes += cold_bytes;
+  count_blocks(instances, plan.global_line_bytes, device, plan);
   return plan;
 }
 

@@ -12,6 +12,7 @@ namespace ringsweep::cuda {
 inline constexpr std::uint32_t kWarpSize = 32;
 inline constexpr std::uint32_t kWarpLayoutThreads = 128;
 inline constexpr std::uint32_t kMaxBlockThreads = 512;
+inline constexpr std::uint32_t kMaxNetworkThreads = 256;
 // One double per warp, at the start of shared memory, for reductions across a block.
 inline constexpr std::size_t kReductionBytes = kMaxBlockThreads / kWarpSize * sizeof(double);
 
@@ -57,5 +58,10 @@ struct LaunchPlan {
 
 // Always plans at least one block, even if its scratch exceeds the device's memory.
 LaunchPlan plan_launch(const BatchShape& shape, const DeviceInfo& device);
+
+// A block for each instance. Its hot memory is on the chip if that leaves enough threads resident,
+// which the plan tells as shared_lines.
+LaunchPlan plan_network_launch(std::uint32_t size, std::uint32_t instances, std::size_t hot_bytes,
+                               std::size_t cold_bytes, const DeviceInfo& device);
 
 }  // namespace ringsweep::cuda

@@ -57,6 +57,9 @@ class FailsUnderLoad : public Backend, public Worker {
   [[nodiscard]] BatchLimits batch_limits() const override {
     return {.oscillator_steps = 1e7, .host_bytes = 1e7};
   }
+  [[nodiscard]] ScratchNeed network_need(const NetworkShape&, Precision) const override {
+    return {};
+  }
   [[nodiscard]] ScratchNeed scratch_need(std::uint32_t, double, Precision) const override {
     return {};
   }

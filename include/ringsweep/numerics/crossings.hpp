@@ -6,9 +6,10 @@
 
 namespace ringsweep {
 
-// No oscillator crosses more often, since its slope lies within ω ± κ.
+// No oscillator crosses more often, since its slope lies within ω ± κ, or a network's reach.
 RINGSWEEP_PORTABLE double most_crossings(const Cell& cell) {
-  return std::floor((std::fabs(cell.omega) + cell.kappa) * cell.end_time / kTwoPi) + 1;
+  const double fastest = std::fabs(cell.omega) + larger(cell.kappa, cell.network.reach);
+  return std::floor(fastest * cell.end_time / kTwoPi) + 1;
 }
 
 class CrossingRecorder {

@@ -51,6 +51,8 @@ enum class Stream : std::uint32_t {
   audit_nudge = 6,
   tolerance_direction = 7,
   tilted_start = 8,
+  natural_frequency = 9,
+  coupling_strength = 10,
 };
 
 inline constexpr std::uint32_t kSitesPerDraw = 4;

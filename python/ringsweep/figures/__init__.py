@@ -107,10 +107,12 @@ def _fitting_kind(view: View, request: Request) -> str:
         return "course"
     along_one = request.y is None and (len(view.axes) <= 1 or request.x is not None)
     if request.variable is None and along_one and view.job == "states":
-        return "branches" if view.axes or wanted else "roots"
+        if view.axes or wanted:
+            return "branches"
+        return "relaxation" if "topology" in data.attrs else "roots"
     if request.variable is None and along_one and view.job == "tolerance":
         return "tolerance"
-    of_rings = "winding" in data and (request.variable or "winding") in OF_RINGS
+    of_rings = view.has_rings and (request.variable or "winding") in OF_RINGS
     if of_rings and "a" in data.coords and not wanted - {"a", "b"}:
         return "map"
     if not wanted and request.variable is None and "crossing_time" in data:

@@ -52,21 +52,23 @@ class Cells:
         """Returns whether the states fit in the legend. If not, a colour bar has them."""
         settled = ~(undecided | invalid | missing)
         states = np.unique(winding[settled])
-        few = style.have_own_colours(states)
+        places = self.view.state_places(states)
+        winding = self.view.state_places(winding)
+        few = style.have_own_colours(places)
         if few:
             colours: Colormap = ListedColormap(style.PALETTE)
             norm: Normalize = BoundaryNorm(np.arange(len(style.PALETTE) + 1), len(style.PALETTE))
             shades = (winding % len(style.PALETTE)).astype(np.float32)
-            for state in states:
-                colour = style.PALETTE[state % len(style.PALETTE)]
+            for state, place in zip(states, places, strict=True):
+                colour = style.PALETTE[place % len(style.PALETTE)]
                 self.legend.append(Patch(facecolor=colour, label=self.view.setting("state", state)))
         else:
-            norm, colours = state_colours(states)
+            norm, colours = state_colours(places)
             shades = winding.astype(float)
         shades[~settled] = np.nan
         painted = self.paint(shades, colours.with_extremes(bad=style.UNDECIDED), norm)
         if not few:
-            add_state_bar(self.ax, painted)
+            add_state_bar(self.ax, painted, self.view)
         if undecided.any():
             self.legend.append(Patch(facecolor=style.UNDECIDED, label="Undecided"))
         self.mark(invalid, "Invalid", style.INVALID_CELLS)
@@ -98,8 +100,8 @@ def state_colours(states: np.ndarray) -> tuple[Normalize, Colormap]:
     return Normalize(states.min() - 0.5, states.max() + 0.5), colours
 
 
-def add_state_bar(ax: Axes, colours: ScalarMappable) -> None:
-    bar = style.add_colour_bar(ax, colours, "Winding number W")
+def add_state_bar(ax: Axes, colours: ScalarMappable, view: View) -> None:
+    bar = style.add_colour_bar(ax, colours, view.state_title)
     bar.ax.locator_params(axis="y", integer=True)
 
 

@@ -13,6 +13,7 @@ from ringsweep.figures.scale import MOST_POINTS
 from ringsweep.figures.view import View
 
 _MOST_OSCILLATORS = 64
+_COUNTS = {"winding": "W", "vortices": "Vortices"}
 _PANELS = ((0, 0.48, 1, 0.52), (0, 0.24, 1, 0.19), (0, 0, 1, 0.19))
 
 
@@ -25,15 +26,19 @@ def draw(ax: Axes, view: View, request: Request) -> None:
     ax.set_axis_off()
     at = re.sub(r"\d+\.\d+", lambda digits: f"{float(digits[0]):.6g}", view.data.attrs["at"])
     ax.set_title(at.replace(",", ", ").replace("=", " = "), loc="left")
-    phases, order, winding = panels = [ax.inset_axes(bounds) for bounds in _PANELS]
+    counts = {name: text for name, text in _COUNTS.items() if name in view.data}
+    panels = [ax.inset_axes(bounds) for bounds in _PANELS[: 2 + len(counts)]]
+    phases, order, last = panels[0], panels[1], panels[-1]
 
     _draw_phases(phases, view, times)
     order.plot(times, view.read("order"), color="black")
     order.set(ylabel="r", ylim=(-0.05, 1.05))
-    winding.plot(times, view.read("winding"), color="black", drawstyle="steps-mid")
-    winding.set(xlabel="Time t", ylabel="W")
-    winding.yaxis.set_major_locator(style.whole_ticks())
-    winding.margins(y=0.2)
+    for name, text in counts.items():
+        last.plot(times, view.read(name), color="black", drawstyle="steps-mid")
+        last.set_ylabel(text)
+        last.yaxis.set_major_locator(style.whole_ticks())
+        last.margins(y=0.2)
+    last.set_xlabel("Time t")
 
     settled = float(view.read("settle_time")) if "settle_time" in view.data else np.nan
     for panel in panels:
@@ -41,10 +46,10 @@ def draw(ax: Axes, view: View, request: Request) -> None:
             mark = panel.axvline(settled, color=style.PALETTE[6], ls="--", lw=0.9, label="Settled")
         if len(times) > 1:
             panel.set_xlim(times[0], times[-1])
-        panel.tick_params(labelbottom=panel is winding, labelsize=style.FONT_SIZE)
+        panel.tick_params(labelbottom=panel is last, labelsize=style.FONT_SIZE)
         panel.spines[["top", "right"]].set_visible(False)
     if settled <= times[-1]:
-        style.add_legend(winding, [mark], beside=False)
+        style.add_legend(last, [mark], beside=False)
 
 
 def _draw_phases(ax: Axes, view: View, times: np.ndarray) -> None:

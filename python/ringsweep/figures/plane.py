@@ -14,7 +14,8 @@ _UNDECIDED = 1
 
 
 def draw(ax: Axes, view: View, request: Request) -> None:
-    variable = request.variable or ("winding" if view.job == "basins" else "mismatch")
+    labels = "label" if "label" in view.data else "winding"
+    variable = request.variable or (labels if view.job == "basins" else "mismatch")
     x, y = ("b", "a") if request.x == "b" or request.y == "a" else ("a", "b")
     if "a" not in view.data.coords or variable not in view.data or variable not in OF_RINGS:
         raise BadInput(
@@ -26,7 +27,7 @@ def draw(ax: Axes, view: View, request: Request) -> None:
     invalid = np.full(values.shape, not view.read("valid"))
 
     beside = False
-    if variable == "winding":
+    if variable == labels:
         unlabelled = (values == _NO_WINDING) & ~invalid
         undecided = unlabelled & ("status" in view.data and cells.read("status") == _UNDECIDED)
         beside = cells.paint_states(values, undecided, invalid, unlabelled & ~undecided)

@@ -18,6 +18,8 @@ _SHARES = {
 _OTHERS = {
     "mean_mismatch": "Mean mismatch 1 − r",
     "mean_order": "Mean order parameter r",
+    "mean_synchrony": "Mean synchrony",
+    "mean_metastability": "Mean metastability",
     "share": "Share of uniform starts",
     "samples_done": "Samples taken",
 }

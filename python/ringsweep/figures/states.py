@@ -53,6 +53,8 @@ def draw_roots(ax: Axes, view: View, request: Request) -> None:
     request.require(view, "stable", _NEEDS)
     view.keep_only("stable", "state")
     _check_states(view)
+    if "topology" in view.data.attrs:
+        raise BadInput("This figure draws the equation of the plain ring. Use --kind relaxation")
     omega, kappa, tau = (_parameter(view, name) for name in ("omega", "kappa", "tau"))
     x = omega + kappa * np.linspace(-1.15, 1.15, 1000 + 40 * view.length("state"))
     legend: list[Artist] = [
@@ -76,7 +78,10 @@ def draw_branches(ax: Axes, view: View, request: Request) -> None:
     curves = Curves(ax, view, x)
     points = _bifurcations(view, x)
     for stable, look in _LINES.items():
-        pieces = list(_pieces(curves, points, stable=stable))
+        if "topology" in view.data.attrs:
+            pieces = _single_states(curves, stable=stable)
+        else:
+            pieces = list(_pieces(curves, points, stable=stable))
         # The rows of a table need not lie on one line through the parameters.
         if x == "row":
             pieces = [point[None] for piece in pieces for point in piece]
@@ -100,6 +105,16 @@ def draw_branches(ax: Axes, view: View, request: Request) -> None:
     ax.set_ylabel("Frequency Ω")
     ax.spines[["top", "right"]].set_visible(False)
     style.add_legend(ax, curves.legend, beside=False)
+
+
+def _single_states(curves: Curves, *, stable: bool) -> list[np.ndarray]:
+    """Only the ring's equation tells which states of neighbouring cells are one branch."""
+    x = curves.x
+    frequency, is_stable = (
+        curves.view.read(name, x.name, "state")[x.order] for name in ("frequency", "stable")
+    )
+    rows, columns = np.nonzero(np.isfinite(frequency) & (is_stable == stable))
+    return list(np.c_[x.positions[rows], frequency[rows, columns]][:, None])
 
 
 def _bifurcations(view: View, x: str) -> dict[str, np.ndarray]:

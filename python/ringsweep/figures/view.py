@@ -19,6 +19,12 @@ _BLOCK_VALUES = 1 << 20
 _COUNTED = ("pattern", "sample", "row", "seed", "pattern_seed")
 OF_RINGS = (
     "winding",
+    "label",
+    "vortices",
+    "locked_frequency",
+    "frequency_spread",
+    "synchrony",
+    "metastability",
     "status",
     "settle_time",
     "order",
@@ -27,6 +33,13 @@ OF_RINGS = (
     "crossing_time",
 )
 _SYMBOLS = {"omega": "ω", "kappa": "κ", "tau": "τ", "size": "N", "time": "T", "state": "W"}
+_LABEL_PARTS = {
+    "branch": "l",
+    "winding_x": "Wx",
+    "winding_y": "Wy",
+    "vortices": "vortices",
+    "order_percent": "r%",
+}
 
 
 class View:
@@ -39,6 +52,7 @@ class View:
         self.job = str(result.attrs["job"])
         self.averaged: list[str] = []
         self.notes: list[str] = []
+        self.label_names = _label_names(result)
         self._only_one = {name for name in _COUNTED if result.sizes.get(name) == 1}
         for name, value in at.items():
             self._choose(name, value)
@@ -72,14 +86,31 @@ class View:
         return text + (" (rad)" if start.get("units") == "radians" else " (time)")
 
     def setting(self, name: str, value: object) -> str:
+        if name == "state" and value in self.label_names:
+            return self.label_names[value]
         counted = name == "state" and self.job == "states"
         return f"{name if counted else _SYMBOLS.get(name, name)} = {number(value)}"
+
+    @property
+    def has_rings(self) -> bool:
+        """Whether the result keeps single instances."""
+        return any(name in self.data for name in ("winding", "label", "order"))
+
+    @property
+    def state_title(self) -> str:
+        return "State, in the order of the labels" if self.label_names else "Winding number W"
+
+    def state_places(self, states: np.ndarray) -> np.ndarray:
+        """Small whole numbers to colour and place states by: W, or the rank of a label."""
+        return np.searchsorted(sorted(self.label_names), states) if self.label_names else states
 
     def fixed(self) -> dict[str, Any]:
         return {str(name): c.values[()] for name, c in self.data.coords.items() if c.ndim == 0}
 
     def caption(self) -> list[str]:
         fixed = self.fixed().items()
+        if self.label_names and "state" in self.fixed():
+            fixed = {name: value for name, value in fixed if name not in _LABEL_PARTS}.items()
         parts = [self.setting(name, value) for name, value in fixed if name not in self._only_one]
         parts += [f"mean over {self.length(name)} values of {name}" for name in self.averaged]
         return parts + ["partial result"] * ("partial" in self.data.attrs)
@@ -151,7 +182,7 @@ class View:
         samples = self.data.attrs["samples"] - self.data.attrs.get("tuning_queries", 0)
         if self.job != "recognition":
             kept = math.prod(map(self.length, ("a", "b", "sample")))
-            chosen = kept != samples and ("winding" in self.data or "a" in self.data.coords)
+            chosen = kept != samples and (self.has_rings or "a" in self.data.coords)
             return "starts" if chosen and variable not in OF_RINGS else None
         if "group" in self.fixed() and not variable.startswith("group_rate"):
             return "groups"
@@ -219,6 +250,19 @@ def blocks(length: int, values: int) -> Iterator[slice]:
     """Cuts a dimension of an array of so many values, so that each part is small."""
     step = max(1, _BLOCK_VALUES * length // max(values, 1))
     return (slice(first, first + step) for first in range(0, length, step))
+
+
+def _label_names(result: xr.Dataset) -> dict[Any, str]:
+    """Of the states of a lattice or a graph, by their packed labels."""
+    if result.attrs["job"] != "basins" or "branch" not in result.coords:
+        return {}
+    parts = [
+        [f"{symbol} = {number(value)}" for value in result[name].values.reshape(-1)]
+        for name, symbol in _LABEL_PARTS.items()
+        if name in result.coords
+    ]
+    labels = result["state"].values.reshape(-1)
+    return {int(label): ", ".join(words) for label, *words in zip(labels, *parts, strict=True)}
 
 
 def _arranged(values: xr.Variable, first: tuple[str, ...]) -> np.ndarray:

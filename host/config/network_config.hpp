@@ -1,0 +1,47 @@
+// What [model] says of any network but the paper's own ring.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/theory/graph.hpp"
+#include "host/theory/network_states.hpp"
+
+namespace ringsweep {
+
+// In the order of Topology.
+inline constexpr std::array<std::string_view, 5> kTopologyNames{"ring", "two-way-ring", "lattice",
+                                                                "all-to-all", "file"};
+
+struct VariationConfig {
+  Law law = Law::same;
+  double cutoff = 0;
+  std::vector<double> deviations;  // from their mean, if they are given
+  double lowest = 0;               // of those
+  double highest = 0;
+
+  [[nodiscard]] bool is_drawn() const { return law != Law::same && law != Law::given; }
+  [[nodiscard]] Variation view() const { return {law, cutoff, deviations.data()}; }
+};
+
+struct NetworkConfig {
+  GraphRecipe recipe;  // a cell adds its size and neighbours. A lattice without columns is square
+  std::shared_ptr<const KnownGraph> given;  // of the topology `file`
+  std::string delay_key;                    // that gives its edges delays of their own, if any
+  Labelling labelling = Labelling::order;
+  LabelCode code;
+  Coupling coupling;
+  VariationConfig omega;
+  VariationConfig kappa;
+
+  [[nodiscard]] GraphRecipe recipe_for(double size, double neighbours) const;
+  [[nodiscard]] std::shared_ptr<const KnownGraph> graph_for(const GraphRecipe& own) const {
+    return given ? given : std::make_shared<const KnownGraph>(build_graph(own));
+  }
+};
+
+}  // namespace ringsweep
