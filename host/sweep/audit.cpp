@@ -132,6 +132,16 @@ class Auditor {
     for (; pattern < kMostStartNudges; pattern += kNudgesAtOnce) {
       if (explains({pattern, radians})) return true;
     }
+    // Noise or drift can bring a network near an unstable state at any moment, and where phases
+    // are not locked their errors add up. So it is pushed throughout, once in its own time scale.
+    if (config_.network) {
+      const std::int32_t period = std::max(
+          kFirstLateNudge, steps_to_reach(1 / ring.plan.cell.network.reach, ring.plan.audit_step));
+      for (; pattern < 2 * kMostStartNudges; pattern += kNudgesAtOnce) {
+        if (explains({pattern, radians, period})) return true;
+      }
+      return false;
+    }
     // A ring can also forget its start, and only later hover near an unstable state.
     const Outcome& last = fine.outcomes.back();
     const bool settled = config_.task == Task::settle && last.winding != kNoWinding;
@@ -152,6 +162,7 @@ class Auditor {
         "{:g} or less{}{}",
         ring_name(config_, plan.index, ring.first_sample),
         error.phases_differ() ? fmt::format("by {:.2g} rad", error.radians)
+        : config_.network     ? "in its label"
                               : "in its winding number",
         plan.cell.step, plan.audit_step, std::min(plan.cell.step / 2, 4 * plan.audit_step),
         config_.precision == Precision::float32 && plan.cell.step <= 4 * plan.audit_step

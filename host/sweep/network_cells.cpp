@@ -16,7 +16,6 @@ namespace {
 // No normal draw of 32 bits lies further out, and hardly one in ten thousand beyond the second.
 constexpr double kFurthestNormal = 6.8;
 constexpr double kFarNormal = 4;
-constexpr double kStepMargin = 1;
 constexpr double kUsualTolerance = 1e-5;  // of the pull
 
 // The lowest and the highest deviation.
@@ -146,7 +145,7 @@ double NetworkPlanner::usual_step(const Cell& cell, double bending) const {
       network.omega.law == Law::lorentzian
           ? (own.omega_width > 0 ? std::max(4 * pull, 2 * own.omega_width) : 0)
           : largest_size(0, range_of(network.omega, own.omega_width, kFarNormal));
-  const double rate = sharpness * std::max({kStepMargin * pull, detuning, bending,
+  const double rate = sharpness * std::max({pull, detuning, bending,
                                             std::abs(cell.history_frequency - cell.omega)});
   // Noise that is constant over a step biases a variance by (λh)²/12, where λ is up to twice the
   // pull.

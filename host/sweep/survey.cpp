@@ -173,7 +173,9 @@ class Surveyor {
     const CellPlan plan = planner_.plan(0);
     const Cell& cell = plan.cell;
     std::string remedy = "model.kappa: without coupling there are no attractors. Give κ > 0";
-    if (plan.fault == CellFault::no_reference) {
+    if (plan.fault == CellFault::no_coupling && config_.network && plan.edges == 0) {
+      remedy = "the graph has no edge with a weight, and so no attractors. Give it one";
+    } else if (plan.fault == CellFault::no_reference) {
       remedy = fmt::format(
           "model.branch: the start needs a stable synchronous state to carry the pattern, with Ω ≠ "
           "0 "

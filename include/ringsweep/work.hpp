@@ -70,7 +70,9 @@ struct Site {
 struct Nudge {
   std::uint32_t pattern = 0;
   float radians = 0;
-  std::int32_t step = 0;  // 0 changes the start. Only the CPU, which audits, applies later ones
+  // 0 changes the start. Only the CPU, which audits, applies later ones to a ring. A network takes
+  // a push, with new signs, at every multiple.
+  std::int32_t step = 0;
 };
 
 // Consecutive samples of one cell.

@@ -23,10 +23,9 @@ class NetworkStepper {
     if (!wired) wire();
     step_ = -1;
     head_ = (slots_ - 1) * size();
-    last_nudge_ = -1;
-    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
-      if (group(lane).nudge.step > 0) last_nudge_ = larger(last_nudge_, group(lane).nudge.step);
-    }
+    nudged_ = false;
+    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane)
+      nudged_ = nudged_ || group(lane).nudge.step > 0;
     for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width()) start_node(j);
     Team::sync();
   }
@@ -36,7 +35,7 @@ class NetworkStepper {
     ++step_;
     head_ = head_ + size() == slots_ * size() ? 0 : head_ + size();
     if (cell().network.noise != 0) draw_noise();
-    if (step_ <= last_nudge_) nudge();
+    if (nudged_) nudge();
     for (int stage = 0; stage < 4; ++stage) {
       if (network.mean_field) {
         pull_by_field(stage);
@@ -195,10 +194,13 @@ class NetworkStepper {
 
   // Through the carry, which this step adds to the phase.
   RINGSWEEP_KERNEL_APART void nudge() {
+    constexpr std::uint32_t kPatternsApart = 256;
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
-      if (group(lane).nudge.step != step_ || step_ == 0) continue;
+      Nudge push = group(lane).nudge;
+      if (push.step == 0 || step_ % push.step != 0) continue;
+      push.pattern += kPatternsApart * static_cast<std::uint32_t>(step_ / push.step);
       for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width())
-        memory.nodes[j].carry.lane[lane] += static_cast<Real>(nudge_turns(group(lane).nudge, j));
+        memory.nodes[j].carry.lane[lane] += static_cast<Real>(nudge_turns(push, j));
     }
   }
 
@@ -347,7 +349,7 @@ class NetworkStepper {
   std::int32_t slots_ = 0;
   std::int32_t head_ = 0;  // the first Cubic of the present step
   std::int32_t step_ = 0;
-  std::int32_t last_nudge_ = -1;
+  bool nudged_ = false;
   bool plain_ = false;        // f is one sine, and every oscillator is heard
   bool within_step_ = false;  // some delay is under one step
   bool off_grid_ = false;
