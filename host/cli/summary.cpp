@@ -50,7 +50,7 @@ Json state_names(const ResultReader& result) {
   const std::uint64_t length = result.element_count("state");
   Json names = Json::array();
   for (const double state : result.read("state", 0, length))
-    names.push_back({{result.has_variable("branch") ? "label" : "winding", whole(state)}});
+    names.push_back({{result.has_variable("state_branch") ? "label" : "winding", whole(state)}});
   for (const LabelPart& part : kLabelParts) {
     if (!result.has_variable(part.variable)) continue;
     const std::vector<double> values = result.read(part.variable, 0, length);

@@ -16,7 +16,7 @@ struct LabelPart {
   const char* variable;
   const char* word;
 };
-inline constexpr std::array<LabelPart, 5> kLabelParts{{{"branch", "branch"},
+inline constexpr std::array<LabelPart, 5> kLabelParts{{{"state_branch", "branch"},
                                                        {"winding_x", "Wx"},
                                                        {"winding_y", "Wy"},
                                                        {"vortices", "vortices"},

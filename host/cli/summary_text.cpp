@@ -18,7 +18,7 @@ const Json& key_of(const Json& state) {
   return state[state.contains("label") ? "label" : "winding"];
 }
 
-bool has_labels(const Json& summary) { return summary["variables"].contains("branch"); }
+bool has_labels(const Json& summary) { return summary["variables"].contains("state_branch"); }
 
 std::string name_of(const Json& state) {
   if (!state.contains("label")) return state["winding"].dump();

@@ -32,7 +32,7 @@ void add_label_parts(const NetworkConfig& network, std::span<const double> label
     writer.add_coordinate(
         {name, factor < 1 ? Storage::float64 : Storage::int32, {"state"}, description}, values);
   };
-  add("branch", "Ωτ in turns, to the nearest half", &Label::half_turns, 0.5);
+  add("state_branch", "Ωτ in turns, to the nearest half", &Label::half_turns, 0.5);
   if (network.labelling == Labelling::order)
     return add("order_percent", "order parameter r in percent", &Label::detail, 1);
   const bool torus = network.labelling == Labelling::torus;

@@ -34,7 +34,7 @@ OF_RINGS = (
 )
 _SYMBOLS = {"omega": "ω", "kappa": "κ", "tau": "τ", "size": "N", "time": "T", "state": "W"}
 _LABEL_PARTS = {
-    "branch": "l",
+    "state_branch": "l",
     "winding_x": "Wx",
     "winding_y": "Wy",
     "vortices": "vortices",
@@ -254,7 +254,7 @@ def blocks(length: int, values: int) -> Iterator[slice]:
 
 def _label_names(result: xr.Dataset) -> dict[Any, str]:
     """Of the states of a lattice or a graph, by their packed labels."""
-    if result.attrs["job"] != "basins" or "branch" not in result.coords:
+    if "state_branch" not in result.coords:
         return {}
     parts = [
         [f"{symbol} = {number(value)}" for value in result[name].values.reshape(-1)]
