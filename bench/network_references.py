@@ -40,10 +40,13 @@ def solve(case: dict[str, Any], tolerance: float) -> np.ndarray:
 
     def pull(i: int, j: int) -> Any:
         angle = (y(j, t - delays[i, j]) if delays[i, j] > 0 else y(j)) - y(i)
-        return sum(a * symengine.sin(k * angle) + b * symengine.cos(k * angle) for k, (a, b) in series)
+        return sum(
+            a * symengine.sin(k * angle) + b * symengine.cos(k * angle) for k, (a, b) in series
+        )
 
     slopes = [
-        model["omega"][i] + model["kappa"][i] * sum(row[j] * pull(i, int(j)) for j in row.nonzero()[0])
+        model["omega"][i]
+        + model["kappa"][i] * sum(row[j] * pull(i, int(j)) for j in row.nonzero()[0])
         for i, row in enumerate(weights)
     ]
     longest = delays.max()

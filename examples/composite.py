@@ -6,8 +6,9 @@ The ring with the smallest mismatch names the query. Needs scikit-learn.
 """
 
 import numpy as np
-import ringsweep
 from digits import split
+
+import ringsweep
 
 JOININGS = (0, 0.03, 0.1, 0.3, 1)
 TIMES = (4, 25)
@@ -48,10 +49,14 @@ def ring_mismatches(patterns: np.ndarray, queries: np.ndarray, joining: float) -
 def main() -> None:
     parts = split()
     (templates, taught), (queries, truth) = parts["templates"], parts["test"]
-    patterns = np.array([templates[taught == digit].mean(axis=0).reshape(-1) for digit in range(10)])
+    patterns = np.array(
+        [templates[taught == digit].mean(axis=0).reshape(-1) for digit in range(10)]
+    )
     print("joining", *(f"T = {time:<3}" for time in TIMES))
     for joining in JOININGS:
-        named = ring_mismatches(patterns, queries.reshape(len(queries), -1), joining).argmin(axis=-1)
+        named = ring_mismatches(patterns, queries.reshape(len(queries), -1), joining).argmin(
+            axis=-1
+        )
         print(f"{joining:<7}", *(f"{rate:<7.1%}" for rate in (named == truth).mean(axis=1)))
 
 

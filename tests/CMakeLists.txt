@@ -22,7 +22,8 @@ target_link_libraries(emulator PUBLIC ringsweep_launch_plan PRIVATE Boost::conte
 
 add_library(backend_suite OBJECT
   backend/consistency_test.cpp backend/history_test.cpp backend/network_test.cpp
-  backend/networks.cpp backend/oracle_test.cpp   backend/reference_test.cpp backend/rings.cpp backend/scores_test.cpp)
+  backend/networks.cpp backend/oracle_test.cpp backend/reference_test.cpp backend/rings.cpp
+  backend/scores_test.cpp)
 target_link_libraries(backend_suite PUBLIC test_settings ringsweep_sweep fmt::fmt)
 
 add_executable(host_tests

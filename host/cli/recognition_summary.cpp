@@ -58,9 +58,9 @@ std::string rate_text(const Json& summary) {
   return text + fmt::format("Runs that slipped: {}\n", percent(best["slipped"]));
 }
 
-std::string baselines_text(const Json& baselines) {
+std::string baselines_text(const Json& baselines, const std::string& instance) {
   std::vector<Row> rows{
-      {"baseline", "rate", "95% interval", "ring's gain in points", "95% interval"}};
+      {"baseline", "rate", "95% interval", instance + "'s gain in points", "95% interval"}};
   for (const auto& entry : baselines.items()) {
     const Json& baseline = entry.value();
     const auto points = [&](const char* name) {
@@ -130,7 +130,8 @@ void add_recognition(const ResultReader& result, Json& summary) {
 
 std::string recognition_text(const Json& summary) {
   const Json& best = summary["best"];
-  std::string text = rate_text(summary) + "\n" + baselines_text(best["baselines"]) + "\n";
+  std::string text =
+      rate_text(summary) + "\n" + baselines_text(best["baselines"], instance_word(summary)) + "\n";
   if (const std::string groups = best.contains("groups") ? groups_text(best["groups"]) : "";
       !groups.empty())
     text += groups + "\n";

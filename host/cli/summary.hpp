@@ -34,5 +34,6 @@ void add_study(const ResultReader& result, Json& summary);
 std::string study_text(const Json& summary);
 // Under a table of cells that leaves some out.
 std::string listed_text(const Json& summary);
+const char* instance_word(const Json& summary);
 
 }  // namespace ringsweep::cli

@@ -30,10 +30,6 @@ std::string name_of(const Json& state) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-const char* instance_word(const Json& summary) {
-  return summary.contains("topology") ? "network" : "ring";
-}
-
 // The largest ones, in the order of the file.
 std::vector<Json> largest_states(const Json& states, std::size_t most) {
   std::vector<Json> kept(states.begin(), states.end());
@@ -86,6 +82,9 @@ Row score_columns(const Json& cell) {
   Row row;
   if (cell.contains("mean_order"))
     row = {number(cell["mean_order"], 6), number(cell["mean_mismatch"], 4)};
+  for (const char* name : {"mean_synchrony", "mean_metastability"}) {
+    if (cell.contains(name)) row.push_back(number(cell[name], 4));
+  }
   for (const char* name : {"slipped", "tuning_rate"}) {
     if (cell.contains(name)) row.push_back(percent(cell[name]));
   }
@@ -102,6 +101,8 @@ std::string cells_table(const Json& summary) {
   Row results = basins ? Row{"states", has_labels(summary) ? "largest" : "largest W", "share",
                              "95% interval", "undecided"}
                        : Row{"mean order", "mean mismatch"};
+  if (summary["variables"].contains("mean_synchrony"))
+    results.insert(results.end(), {"synchrony", "metastability"});
   if (summary.contains("best")) results = {"slipped"};
   if (summary["variables"].contains("tuning_rate")) results.emplace_back("tuning rate");
   heading.insert(heading.end(), results.begin(), results.end());
@@ -186,6 +187,10 @@ std::string headline(const Json& summary) {
 }
 
 }  // namespace
+
+const char* instance_word(const Json& summary) {
+  return summary.contains("topology") ? "network" : "ring";
+}
 
 std::string listed_text(const Json& summary) {
   const std::size_t listed = summary["listed_cells"].size();

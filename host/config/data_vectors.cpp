@@ -18,6 +18,10 @@ void read_own_vector(Document& document, const RecognitionConfig& recognition, c
   if (!item.file.empty()) {
     document.parse_input(set.key, item.file, [&](std::string_view bytes) {
       const bool png = bytes.starts_with(kPngMagic);
+      if (recognition.of_images && !png && !bytes.starts_with(kNpyMagic) &&
+          bytes.find('\0') != std::string_view::npos)
+        throw BadInput(
+            "the file is not PNG, NPY or UTF-8 text (JPEG, TIFF or BMP?). Save it as PNG");
       NumberTable rows = png ? decode_png(bytes, kMaxRingSize) : as_vectors(parse_table(bytes));
       if (rows.rows() > 1 && !png && !recognition.of_images)
         throw BadInput("the file has several rows and columns. Give one vector in a file");

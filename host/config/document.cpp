@@ -154,14 +154,15 @@ void Document::parse_input(std::string_view key, const std::filesystem::path& pa
   state_->inputs.push_back({path, sha256_hex(bytes), key.starts_with("data.")});
 }
 
-NumberStack Document::stack_in_file(std::string_view key, bool may_have_layers) {
+NumberStack Document::stack_in_file(std::string_view key, bool may_have_layers, Expected expected) {
   if (kind(key) != ValueKind::text) refuse(key, "must be the name of a CSV or NPY file, in quotes");
   const std::filesystem::path path =
       std::filesystem::absolute(locate(state_->path.parent_path(), text(key)));
   NumberStack stack;
   parse_input(key, path, [&](std::string_view bytes) {
-    stack = may_have_layers && bytes.starts_with(kNpyMagic) ? parse_npy_stack(bytes)
-                                                            : NumberStack{1, parse_table(bytes)};
+    stack = may_have_layers && bytes.starts_with(kNpyMagic)
+                ? parse_npy_stack(bytes)
+                : NumberStack{1, parse_table(bytes, expected)};
   });
   for (const double value : stack.table.values) check_range(key, value, {});
   state_->inputs.back().is_data = false;
@@ -170,11 +171,13 @@ NumberStack Document::stack_in_file(std::string_view key, bool may_have_layers) 
   return stack;
 }
 
-NumberTable Document::file(std::string_view key) { return stack_in_file(key, false).table; }
+NumberTable Document::file(std::string_view key, Expected expected) {
+  return stack_in_file(key, false, expected).table;
+}
 
 NumberStack Document::stack(std::string_view key) {
   if (kind(key) == ValueKind::text) {
-    NumberStack stack = stack_in_file(key, true);
+    NumberStack stack = stack_in_file(key, true, Expected::anything);
     stack.table = as_vectors(std::move(stack.table));
     stack.layers = std::min(stack.layers, stack.table.rows());
     return stack;
@@ -223,10 +226,10 @@ std::vector<std::string> Document::words(std::string_view key) {
   return words;
 }
 
-NumberTable Document::rows(std::string_view key) {
+NumberTable Document::rows(std::string_view key, Expected expected) {
   NumberTable table;
   if (kind(key) == ValueKind::text) {
-    table = file(key);
+    table = file(key, expected);
   } else if (const toml::array* list = state_->take(*this, key).as_array();
              list != nullptr && !list->empty() && list->front().is_array()) {
     for (const toml::node& row : *list) add_row(*this, key, row.as_array(), table);

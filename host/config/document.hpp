@@ -33,9 +33,9 @@ class Document {
   // The index of the key's text among `choices`.
   std::size_t choice(std::string_view key, const std::vector<std::string_view>& choices);
   // A list, a list of lists, or the table in a file. A single column is returned as a single row.
-  NumberTable rows(std::string_view key);
+  NumberTable rows(std::string_view key, Expected expected = Expected::anything);
   std::vector<double> list(std::string_view key);
-  NumberTable file(std::string_view key);
+  NumberTable file(std::string_view key, Expected expected = Expected::anything);
   // A list of equal tables, an NPY file of them, or a single table.
   NumberStack stack(std::string_view key);
   // Text or a number, or a list of them, as text.
@@ -71,7 +71,7 @@ class Document {
   [[nodiscard]] const std::vector<InputFile>& inputs() const;
 
  private:
-  NumberStack stack_in_file(std::string_view key, bool may_have_layers);
+  NumberStack stack_in_file(std::string_view key, bool may_have_layers, Expected expected);
 
   struct State;
   std::unique_ptr<State> state_;

@@ -93,8 +93,9 @@ void imply_size_from_nodes(ConfigReader& reader, const std::vector<Link>& links)
 
 std::vector<Link> read_edge_list(ConfigReader& reader, NetworkConfig& network) {
   Document& document = reader.document();
-  const NumberTable table =
-      document.kind(kEdges) == ValueKind::text ? document.file(kEdges) : document.rows(kEdges);
+  const NumberTable table = document.kind(kEdges) == ValueKind::text
+                                ? document.file(kEdges, Expected::edges)
+                                : document.rows(kEdges);
   const Columns columns = find_columns(document, table);
   if (columns[kDelay]) network.delay_key = kEdges;
   const bool directed = reader.flag_or("model.directed", true);
@@ -128,7 +129,7 @@ std::vector<Link> read_edge_list(ConfigReader& reader, NetworkConfig& network) {
 
 std::vector<Link> read_matrices(ConfigReader& reader, NetworkConfig& network) {
   Document& document = reader.document();
-  const NumberTable weights = document.rows(kWeights);
+  const NumberTable weights = document.rows(kWeights, Expected::square);
   const std::size_t size = weights.columns;
   if (weights.rows() != size) {
     document.refuse(kWeights, fmt::format("is {} × {}. Give a square matrix whose row i holds the "
@@ -139,7 +140,7 @@ std::vector<Link> read_matrices(ConfigReader& reader, NetworkConfig& network) {
   NumberTable delays;
   if (document.has(kDelays)) {
     network.delay_key = kDelays;
-    delays = document.rows(kDelays);
+    delays = document.rows(kDelays, Expected::square);
     if (delays.columns != size || delays.rows() != size) {
       document.refuse(kDelays,
                       fmt::format("is {0} × {1}, but model.weights is {2} × {2}, so the "
@@ -150,6 +151,11 @@ std::vector<Link> read_matrices(ConfigReader& reader, NetworkConfig& network) {
                                   delays.rows() == size ? std::min(delays.columns, size) : 0));
     }
   }
+
+  if (delays.header != weights.header && delays.header.size() == weights.header.size() &&
+      std::is_permutation(delays.header.begin(), delays.header.end(), weights.header.begin()))
+    document.refuse(kDelays,
+                    "names its nodes in another order than model.weights. Sort them alike");
 
   std::vector<Link> links;
   for (std::uint32_t i = 0; i < size; ++i) {

@@ -51,11 +51,12 @@ bool has_numbers_between(std::string_view text, char separator) {
 }
 
 // "2,5" is one number in much of the world and two in the rest.
-char separator_given_commas(Lines rows, const TextLine* above) {
+char separator_given_commas(Lines rows, const TextLine* above, Expected expected) {
   const std::string_view first = rows.front().text;
   if (!has_numbers_between(first, ',') && first.find(", ") == std::string_view::npos &&
       has_numbers_between(first, ' '))
     return ' ';
+  if (expected != Expected::anything) return ',';
   bool all_have_comma = true;
   bool like_thousands = true;
   for (const TextLine& row : rows) {
@@ -80,20 +81,26 @@ char separator_given_commas(Lines rows, const TextLine* above) {
                      all_have_comma ? "part two columns" : "mark thousands"));
 }
 
-char find_separator(Lines rows, const TextLine* above) {
+char find_separator(Lines rows, const TextLine* above, Expected expected) {
   for (const char separator : kSeparators) {
     const bool used = std::any_of(rows.begin(), rows.end(), [&](const TextLine& row) {
       return has_separator(row.text, separator);
     });
-    if (used) return separator == ',' ? separator_given_commas(rows, above) : separator;
+    if (used) return separator == ',' ? separator_given_commas(rows, above, expected) : separator;
   }
   return ' ';
 }
 
 // pandas numbers the columns and the rows unless told not to, and gives every float a point.
-void refuse_if_possibly_numbered(Lines rows, char separator) {
+void refuse_if_possibly_numbered(Lines rows, char separator, Expected expected) {
   if (rows.size() < 2) return;
   const Fields first = split_fields(rows.front().text, separator);
+  if (expected == Expected::square && first.size() == rows.size()) return;
+  if (expected == Expected::edges && separator != ' ' && counts_from_zero(first)) {
+    refuse(rows.front(),
+           "this could be an edge, or the column names that pandas writes. Start the file with a "
+           "header such as source,target");
+  }
   const auto has_point = [](const TextLine& row) { return contains(row.text, "."); };
   if (counts_from_zero(first) &&
       (first.size() > 2 || std::all_of(rows.begin() + 1, rows.end(), has_point))) {
@@ -204,7 +211,7 @@ Fields find_header(const TextLine* above, char separator, std::size_t columns) {
 
 }  // namespace
 
-TableLayout layout_of_numbers(std::string_view text) {
+TableLayout layout_of_numbers(std::string_view text, Expected expected) {
   const std::vector<TextLine> lines = content_lines(text);
   const auto rows_from = [&](std::size_t first) {
     std::vector<TextLine> rows(lines.begin() + static_cast<std::ptrdiff_t>(first), lines.end());
@@ -222,10 +229,10 @@ TableLayout layout_of_numbers(std::string_view text) {
   std::vector<TextLine> rows = rows_from(first);
   if (rows.empty()) throw BadInput("the file has no numbers. Give at least one row");
   const TextLine* above = line_above(lines, first);
-  const char separator = find_separator(rows, above);
+  const char separator = find_separator(rows, above, expected);
   const std::size_t columns = split_fields(rows.front().text, separator).size();
   Fields header = columns == 0 ? Fields() : find_header(above, separator, columns);
-  if (header.empty()) refuse_if_possibly_numbered(rows, separator);
+  if (header.empty()) refuse_if_possibly_numbered(rows, separator, expected);
   return {separator, std::move(header), std::move(rows)};
 }
 

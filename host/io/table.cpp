@@ -34,9 +34,9 @@ bool is_named_like_row_numbers(std::string_view column) {
   return std::find(kNames.begin(), kNames.end(), lower_case(column)) != kNames.end();
 }
 
-NumberTable parse_table(std::string_view bytes) {
+NumberTable parse_table(std::string_view bytes, Expected expected) {
   if (bytes.starts_with(kNpyMagic)) return parse_npy(bytes);
-  const TextTable text(layout_of_numbers(bytes));
+  const TextTable text(layout_of_numbers(bytes, expected));
   NumberTable table{text.header(), text.columns(), {}};
   NumberReader numbers;
   for (std::size_t row = 0; row < text.rows(); ++row) {

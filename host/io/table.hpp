@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,10 +27,13 @@ struct NumberStack {
   NumberTable table;
 };
 
+// What a table must be, which rules out some readings of its text.
+enum class Expected : std::uint8_t { anything, edges, square };
+
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
 // These throw BadInput with the cause and its place, but without the file's name.
-NumberTable parse_table(std::string_view bytes);
+NumberTable parse_table(std::string_view bytes, Expected expected = Expected::anything);
 NumberTable parse_npy(std::string_view bytes);
 // Of up to three dimensions.
 NumberStack parse_npy_stack(std::string_view bytes);

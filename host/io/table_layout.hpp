@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/io/delimited.hpp"
+#include "host/io/table.hpp"
 
 namespace ringsweep {
 
@@ -22,7 +23,7 @@ inline bool names_an_index(std::string_view name) {
 }
 
 // Starts at the first row of numbers.
-TableLayout layout_of_numbers(std::string_view text);
+TableLayout layout_of_numbers(std::string_view text, Expected expected);
 
 // Starts at the header with a column `name`, if there is one.
 std::optional<TableLayout> layout_with_column(std::string_view text, std::string_view name);

@@ -65,6 +65,22 @@ SWEEPS = {
             "queries": {"tones": [5.2, 9.1, 14.3, 19.9], "tolerance": 0.4},
         },
     },
+    "network basins with instances": {
+        "job": "basins",
+        "model": {"topology": "lattice", "size": {"values": [9, 16]}, "tau": RINGS["tau"]},
+        "start": {"samples": 53},
+        "solver": {"time": {"values": [60, 15, 30]}},
+        "output": {"instances": True},
+    },
+    "noisy network with instances": {
+        "job": "evolve",
+        "model": RINGS
+        | {"topology": "two-way-ring", "omega": {"random": "normal", "width": 0.1}, "noise": 0.2},
+        "start": {"samples": 53},
+        "solver": {"time": TIMES},
+        "task": {"threshold": 0.7},
+        "output": {"phases": True, "window_from": 2, "frequencies": True},
+    },
 }
 CELLS = {"size": {"values": [3, 5]}, "tau": {"values": [-1, 0.7, 2, 3]}}
 SIDE = {"from": -4, "to": 4, "count": 20}
@@ -82,6 +98,12 @@ STUDIES = {
         "model": CELLS | {"delay_spread": 0.1},
         "start": {"interval_width": 0.05},
         "solver": {"time": TIMES},
+    },
+    "network to a width": {
+        "job": "basins",
+        "model": CELLS | {"topology": "all-to-all"},
+        "start": {"interval_width": 0.2},
+        "solver": {"time": 60},
     },
     "measures": {
         "job": "basins",

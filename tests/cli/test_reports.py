@@ -115,11 +115,11 @@ def test_progress_is_a_bar_on_a_terminal(ringsweep):
     assert re.search(rb"\r\[#+\] 100%.* rings/s", shown)
 
 
-# The paper's experiments and those on speech have tests of their own.
+# The paper's experiments and those on speech and images have tests of their own.
 SAMPLED = [
     c
     for c in sorted((ROOT / "configs").glob("*.toml"))
-    if not re.match("paper|speech|tone", c.name)
+    if not re.match("paper|speech|tone|digits", c.name)
 ]
 
 

@@ -106,8 +106,9 @@ def test_a_partial_result_holds_what_was_run_and_gives_way_to_the_whole(ringswee
         np.testing.assert_array_equal(part.rate.where(complete), whole.rate.where(complete))
     if "status" in part:
         np.testing.assert_array_equal((part.status < 2).sum("sample"), part.samples_done)
-        assert (part.winding == whole.winding).where(part.status != 3, True).all()
-    if "order" in part:
+        label = "label" if "label" in part else "winding"
+        assert (part[label] == whole[label]).where(part.status != 3, True).all()
+    if "mean_order" in part and "order" in part:
         np.testing.assert_allclose(part.order.astype(float).mean("sample"), part.mean_order)
 
     assert ringsweep.attempt().returncode == 0

@@ -72,6 +72,13 @@ def results(tmp_path_factory):
         "one rare": example("rare", model__size=5),
         "rare states": example("rare", model__size=4, rare__state=span(0, 9, 4), model__tau=taus),
         "width": example("to-width", model__tau=taus, start__interval_width=0.1),
+        "torus": example("vortices", model__shape=[8, 9], start__samples=40, model__tau=taus),
+        "vortices": example(
+            "vortices", job="evolve", model__shape=[4, 6], start__samples=2, output__phases=True
+        ),
+        "window": example("network", start__samples=2, solver__time=60),
+        "network roots": example("paper-roots", model__topology="all-to-all"),
+        "network branches": example("paper-branches", model__coupling={"sin": [1, 0.3]}),
         "course": ringsweep.replay(file, at={"direction": 2}, quiet=True),
     }
 
@@ -225,6 +232,29 @@ def test_choices_within_the_new_dimensions_are_honoured_or_refused(results, tmp_
     config = {"job": "states", "model": {"size": 4, "table": tmp_path / "cells.csv"}}
     rows = ringsweep.run(config, quiet=True)
     assert sum(len(own.get_xdata()) for own in draw(rows).lines) == rows.synchronous_states.sum()
+
+
+def test_a_lattice_is_drawn_row_by_row_as_its_phases_or_its_image(results):
+    drawn = draw(results["vortices"], kind="lattice", at={"sample": 1}).images[0].get_array()
+    np.testing.assert_array_equal(drawn, results["vortices"].phase[1].values.reshape(4, 6))
+
+    pattern, query = np.random.default_rng(0).random((2, 3, 3))
+    config = {
+        "job": "evolve",
+        "model": {"topology": "lattice", "pattern": pattern.ravel(), "branch": 0},
+        "start": {"kind": "given", "queries": query.reshape(1, -1)},
+        "solver": {"time": {"values": [0, 300]}},
+        "output": {"phases": True},
+    }
+    result = ringsweep.run(config, quiet=True)
+    for time, image in ((0, query), (300, pattern)):
+        drawn = draw(result, kind="lattice", at={"time": time}).images[0].get_array()
+        assert np.ptp(drawn - image) < 1e-4
+
+
+def test_a_window_is_drawn_as_its_synchrony(results):
+    figure = ringsweep.plot(results["window"])
+    assert figure.axes[1].get_ylabel() == "Mean synchrony"
 
 
 def test_one_command_makes_the_papers_figures(tmp_path):

@@ -1,4 +1,5 @@
-"""Runs every block of the README and the tutorial, in order, in an empty folder."""
+"""Runs every block of the README, the tutorial and the page on networks,
+in order, in an empty folder."""
 
 import os
 import re
@@ -41,7 +42,7 @@ def check_console(block):
                 )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/networks.md"])
 def test_the_page_works_as_written(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}

@@ -18,6 +18,7 @@ from ringsweep.figures import (
     course,
     curves,
     grid,
+    lattice,
     measures,
     plane,
     recognition,
@@ -46,8 +47,18 @@ KINDS: dict[str, Callable[[Axes, View, Request], None]] = {
     "settling": measures.draw_settling,
     "tolerance": tolerance.draw,
     "course": course.draw,
+    "lattice": lattice.draw,
 }
-_OF_ONE_CELL = ("map", "raster", "histogram", "tradeoff", "relaxation", "uncertainty", "settling")
+_OF_ONE_CELL = (
+    "map",
+    "raster",
+    "histogram",
+    "tradeoff",
+    "relaxation",
+    "uncertainty",
+    "settling",
+    "lattice",
+)
 _FORMATS = (".png", ".pdf", ".svg")
 _INCHES = (4.8, 3.6)
 _TITLE_WIDTH = 52

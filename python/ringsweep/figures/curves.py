@@ -92,13 +92,14 @@ def draw(ax: Axes, view: View, request: Request) -> None:
     curves = Curves(ax, view, x)
     quantity = Quantity(view, variable)
     is_rate = view.job == "recognition" and variable == "rate" and series is None
+    dynamics = "Network" if "topology" in view.data.attrs else "Ring"
 
     lines = []
     for index in range(view.length(series or "")):
         part = view.within(series, np.array([index])) if series else view
         label = view.setting(series, part.data[series].values[0]) if series else None
         look = style.line_style(index, curves.points)
-        lines.append(curves.add(part, quantity, "Ring" if is_rate else label, look))
+        lines.append(curves.add(part, quantity, dynamics if is_rate else label, look))
     if quantity.spans_decades and isinstance(mismatch_norm(np.array(lines)), LogNorm):
         ax.set_yscale("log", nonpositive="mask" if variable == "share" else "clip")
     if is_rate:

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from ringsweep._errors import BadInput
 from ringsweep.figures.view import View
 
-_HEADLINES = ("rate", "recovered", "mean_mismatch", "share", "smallest_slip", "stable_states")
+_HEADLINES = (
+    "rate",
+    "recovered",
+    "mean_synchrony",
+    "mean_mismatch",
+    "share",
+    "smallest_slip",
+    "stable_states",
+    "synchronous_states",
+)
 
 
 @dataclass(frozen=True)

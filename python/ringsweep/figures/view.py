@@ -31,6 +31,7 @@ OF_RINGS = (
     "mismatch",
     "recognition_time",
     "crossing_time",
+    "phase",
 )
 _SYMBOLS = {"omega": "ω", "kappa": "κ", "tau": "τ", "size": "N", "time": "T", "state": "W"}
 _LABEL_PARTS = {
