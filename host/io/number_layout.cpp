@@ -121,7 +121,8 @@ void refuse_if_possibly_numbered(Lines rows, char separator, Expected expected) 
 }
 
 // The header of pandas or R, if this line is one: the rows below it start with their names.
-std::optional<TableLayout> header_with_index(std::string_view line, std::string_view below) {
+std::optional<TableLayout> header_with_index(std::string_view line, std::string_view below,
+                                             Expected expected) {
   for (const char separator : kSeparators) {
     if (!has_separator(below, separator)) continue;
     Fields names = split_fields(line, separator);
@@ -130,8 +131,11 @@ std::optional<TableLayout> header_with_index(std::string_view line, std::string_
     if (names.size() + 1 == row.size() && line.starts_with('"') && below.starts_with('"') &&
         !below.ends_with('"'))
       names.emplace(names.begin());
-    // MATLAB's writetable has its own name for that column.
-    if (!names.empty() && names[0] == "Row" && !row.empty() && !is_number(row[0])) names[0].clear();
+    // MATLAB's writetable has its own name for that column, and a matrix may have any.
+    if (!names.empty() && !row.empty() && !is_number(row[0]) &&
+        (names[0] == "Row" ||
+         (expected == Expected::square && !starts_like_number(row[0]) && !is_number(names[0]))))
+      names[0].clear();
     if (names.size() != row.size() || names.size() < 2 || !names_an_index(names[0])) return {};
     const auto own = std::find_if_not(names.begin(), names.end() - 1, names_an_index);
     if (!counts_from_zero({own, names.end()}) && std::any_of(own, names.end(), is_number))
@@ -220,7 +224,8 @@ TableLayout layout_of_numbers(std::string_view text, Expected expected) {
   };
   const std::size_t first = find_first_row(lines);
   for (std::size_t i = 0; i <= first && i + 1 < lines.size(); ++i) {
-    if (std::optional<TableLayout> layout = header_with_index(lines[i].text, lines[i + 1].text)) {
+    if (std::optional<TableLayout> layout =
+            header_with_index(lines[i].text, lines[i + 1].text, expected)) {
       layout->rows = rows_from(i + 1);
       return *layout;
     }

@@ -53,4 +53,14 @@ std::vector<Record> TextTable::records() const {
   return all;
 }
 
+Fields TextTable::row_names() const {
+  Fields names;
+  for (std::size_t index = 0; index_columns_ > 0 && index < rows(); ++index) {
+    Fields fields = split_fields(layout_.rows[index].text, layout_.separator);
+    fields.resize(index_columns_);
+    names.push_back(fields.back());
+  }
+  return names;
+}
+
 }  // namespace ringsweep

@@ -36,6 +36,8 @@ class TextTable {
 
   [[nodiscard]] Record row(std::size_t index) const;
   [[nodiscard]] std::vector<Record> records() const;
+  // What the index calls each row; empty if there is none.
+  [[nodiscard]] Fields row_names() const;
 
  private:
   TableLayout layout_;

@@ -30,6 +30,7 @@ def test_a_graph_gives_the_same_bits_however_it_is_saved(ringsweep):
         lambda: EDGES.to_csv(path, index=False, header=["From", "To", "Weight", "Delay"], sep="\t"),
         lambda: EDGES.to_csv(path, index=False, header=False, sep=" "),
         lambda: np.savetxt(path, EDGES),
+        lambda: EDGES.assign(Type="Directed", Id=range(4)).to_csv(path, index=False),
     ):
         save()
         xr.testing.assert_equal(phases(ringsweep, edges=path.name), expected)
@@ -46,6 +47,7 @@ def test_a_graph_gives_the_same_bits_however_it_is_saved(ringsweep):
         lambda: pd.DataFrame(weights).to_csv(path),
         lambda: pd.DataFrame(weights, columns=regions).to_csv(path, index=False),
         lambda: pd.DataFrame(weights, regions, regions).to_csv(path),
+        lambda: pd.DataFrame(weights, regions, regions).iloc[:, ::-1].to_csv(path, index_label="to"),
     ):
         save()
         xr.testing.assert_equal(phases(ringsweep, weights=path.name, delays="delays.npy"), expected)
@@ -70,6 +72,8 @@ def test_a_file_is_refused_only_where_its_shape_leaves_two_readings(ringsweep):
     pd.DataFrame([[1, 2], [2, 0]]).to_csv(edges, index=False)
     ringsweep.write(model={"edges": "e.csv"})
     assert "pandas" in ringsweep.refusal()
+    edges.write_text("source,target\nV1,V2\n")
+    assert 'the node "V1" is no number' in ringsweep.refusal()
     pd.DataFrame(PATH, columns=list("abc")).to_csv(weights, index=False)
     pd.DataFrame(distances, columns=list("bac")).to_csv(delays, index=False)
     ringsweep.write(model={"weights": "w.csv", "delays": "d.csv"})
