@@ -1,6 +1,6 @@
 add_library(ringsweep_theory STATIC
   theory/basin_geometry.cpp theory/encoding.cpp theory/exponents.cpp theory/graph.cpp
-  theory/graph_modes.cpp theory/locked_states.cpp theory/network_states.cpp theory/synchronous_states.cpp)
+  theory/graph_mixing.cpp theory/graph_modes.cpp theory/locked_states.cpp theory/network_states.cpp theory/synchronous_states.cpp)
 target_link_libraries(ringsweep_theory PUBLIC ringsweep_core PRIVATE Eigen3::Eigen fmt::fmt)
 
 add_library(ringsweep_io STATIC

@@ -101,8 +101,8 @@ Json cell_summary(const ResultReader& result, std::uint64_t index) {
     copy_values(result, index, {"reference_frequency", "recovered"}, cell);
   }
   copy_values(result, index,
-              {"mean_order", "mean_mismatch", "mean_synchrony", "mean_metastability", "rate",
-               "tuning_rate", "slipped", "threshold_used", "false_accept", "false_reject"},
+              {"mean_order", "mean_mismatch", "rate", "tuning_rate", "slipped", "threshold_used",
+               "false_accept", "false_reject"},
               cell);
   add_study_values(result, index, cell);
   if (result.has_variable("count")) {
@@ -115,7 +115,7 @@ Json cell_summary(const ResultReader& result, std::uint64_t index) {
 Json summarise(const ResultReader& result) {
   Json summary;
   for (const char* name :
-       {"job", "ringsweep_version", "backend", "device", "precision", "audit", "topology",
+       {"job", "ringsweep_version", "backend", "device", "precision", "audit", "topology", "graph",
         "labelled_by", "invalid_reasons", "config", "input_sha256"}) {
     if (result.has_attribute(name)) summary[name] = result.text(name);
   }

@@ -82,9 +82,6 @@ Row score_columns(const Json& cell) {
   Row row;
   if (cell.contains("mean_order"))
     row = {number(cell["mean_order"], 6), number(cell["mean_mismatch"], 4)};
-  for (const char* name : {"mean_synchrony", "mean_metastability"}) {
-    if (cell.contains(name)) row.push_back(number(cell[name], 4));
-  }
   for (const char* name : {"slipped", "tuning_rate"}) {
     if (cell.contains(name)) row.push_back(percent(cell[name]));
   }
@@ -101,8 +98,6 @@ std::string cells_table(const Json& summary) {
   Row results = basins ? Row{"states", has_labels(summary) ? "largest" : "largest W", "share",
                              "95% interval", "undecided"}
                        : Row{"mean order", "mean mismatch"};
-  if (summary["variables"].contains("mean_synchrony"))
-    results.insert(results.end(), {"synchrony", "metastability"});
   if (summary.contains("best")) results = {"slipped"};
   if (summary["variables"].contains("tuning_rate")) results.emplace_back("tuning rate");
   heading.insert(heading.end(), results.begin(), results.end());
@@ -132,7 +127,7 @@ std::string totals_text(const Json& summary) {
       text += fmt::format(", from W = {} to {}", name_of(states.front()), name_of(states.back()));
     text += ". Largest over all cells:";
     for (const Json& state : largest_states(states, kNamed)) {
-      text += fmt::format(" {}{} ({})", has_labels(summary) ? "" : "W = ", name_of(state),
+      text += fmt::format("{}{} ({})", has_labels(summary) ? "\n  " : " W = ", name_of(state),
                           percent(state["count"].get<double>() / rings));
     }
   }
@@ -200,6 +195,7 @@ std::string listed_text(const Json& summary) {
 
 std::string summary_text(const Json& summary) {
   std::string text = headline(summary);
+  if (summary.contains("graph")) text += fmt::format("Graph: {}\n", printable(summary["graph"]));
   for (const auto& axis : summary["axes"].items()) {
     if (axis.value().contains("values")) {
       text += fmt::format("Axis {}: {}\n", axis.key(),

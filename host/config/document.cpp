@@ -17,7 +17,7 @@ namespace ringsweep {
 namespace {
 
 void add_row(const Document& document, std::string_view key, const toml::array* row,
-             NumberTable& table) {
+             NumberTable& table, bool may_have_gaps = false) {
   if (row == nullptr)
     document.refuse(key, "must be a list of numbers, a list of such lists, or a file");
   if (row->empty()) document.refuse(key, "is empty. Give at least one value");
@@ -30,7 +30,9 @@ void add_row(const Document& document, std::string_view key, const toml::array* 
   for (const toml::node& element : *row) {
     if (!element.is_number())
       document.refuse(key, "has an element that is no number. Give only numbers");
-    document.check_range(key, table.values.emplace_back(number_of(element)), {});
+    const bool gap = may_have_gaps && !std::isfinite(number_of(element));
+    table.values.push_back(gap ? NAN : number_of(element));
+    if (!gap) document.check_range(key, table.values.back(), {});
   }
 }
 
@@ -164,7 +166,9 @@ NumberStack Document::stack_in_file(std::string_view key, bool may_have_layers, 
                 ? parse_npy_stack(bytes)
                 : NumberStack{1, parse_table(bytes, expected)};
   });
-  for (const double value : stack.table.values) check_range(key, value, {});
+  for (const double value : stack.table.values) {
+    if (!std::isnan(value)) check_range(key, value, {});
+  }
   state_->inputs.back().is_data = false;
   state_->file_contents[std::string(key)] = contents_text(state_->inputs.back().sha256);
   state_->root.at_path(key).ref<std::string>() = path.string();
@@ -232,7 +236,8 @@ NumberTable Document::rows(std::string_view key, Expected expected) {
     table = file(key, expected);
   } else if (const toml::array* list = state_->take(*this, key).as_array();
              list != nullptr && !list->empty() && list->front().is_array()) {
-    for (const toml::node& row : *list) add_row(*this, key, row.as_array(), table);
+    for (const toml::node& row : *list)
+      add_row(*this, key, row.as_array(), table, expected == Expected::sparse);
   } else {
     add_row(*this, key, list, table);
   }

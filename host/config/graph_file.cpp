@@ -140,7 +140,7 @@ std::vector<Link> read_matrices(ConfigReader& reader, NetworkConfig& network) {
   NumberTable delays;
   if (document.has(kDelays)) {
     network.delay_key = kDelays;
-    delays = document.rows(kDelays, Expected::square);
+    delays = document.rows(kDelays, Expected::sparse);
     if (delays.columns != size || delays.rows() != size) {
       document.refuse(kDelays,
                       fmt::format("is {0} × {1}, but model.weights is {2} × {2}, so the "
@@ -162,6 +162,11 @@ std::vector<Link> read_matrices(ConfigReader& reader, NetworkConfig& network) {
     for (std::uint32_t j = 0; j < size; ++j) {
       const Link link{i, j, weights.row(i)[j], delays.values.empty() ? 0 : delays.row(i)[j]};
       if (link.weight == 0) continue;
+      if (std::isnan(link.delay)) {
+        document.refuse(kDelays, fmt::format("has no finite delay at [{}, {}], where there is an "
+                                             "edge. Give one, or make its weight 0",
+                                             i, j));
+      }
       if (link.delay < 0) {
         document.refuse(kDelays, fmt::format("has the negative delay {0} at [{1}, {2}], from node "
                                              "{2} to node {1}. Give delays of at least 0",

@@ -65,7 +65,7 @@ void read_pattern(ConfigReader& reader) {
   PatternSource& pattern = reader.config().pattern;
   if (document.kind(kPattern) != ValueKind::table) {
     pattern.kind = PatternKind::rows;
-    pattern.rows = document.rows(kPattern);
+    pattern.rows = read_oscillator_rows(reader, kPattern);
     reader.imply_size(kPattern, pattern.rows.columns);
     if (pattern.rows.rows() > 1) reader.pattern_count = pattern.rows.rows();
   } else if (document.has(kPattern + ".random")) {
@@ -96,8 +96,14 @@ void read_tau(ConfigReader& reader) {
     document.refuse("model.delay_factor",
                     "would stretch the stored pattern too. Vary model.tau, or the pattern's scale");
   }
-  if (!config.network || config.network->delay_key.empty())
+  if (!config.network || config.network->delay_key.empty()) {
+    if (config[Parameter::delay_factor].is_set() && !reader.is_given(Parameter::tau)) {
+      document.refuse("model.delay_factor",
+                      "has no delays to multiply. Give model.delays, a column `delay` in "
+                      "model.edges, or model.tau");
+    }
     return reader.read_or(Parameter::tau, kUsualTau);
+  }
   if (stores || reader.is_given(Parameter::tau)) {
     document.refuse(
         config.network->delay_key,

@@ -24,7 +24,13 @@ constexpr VariationKeys kKappa{Parameter::kappa, Parameter::kappa_mean, Paramete
 
 VariationConfig read_given(ConfigReader& reader, const VariationKeys& keys) {
   const std::string key(spec_of(keys.same).key);
-  VariationConfig variation{Law::given, 0, reader.document().list(key)};
+  NumberTable table = read_oscillator_rows(reader, key);
+  if (table.rows() > 1) {
+    reader.document().refuse(
+        key, fmt::format("has {} rows of {} values. Give one value per oscillator", table.rows(),
+                         table.columns));
+  }
+  VariationConfig variation{Law::given, 0, std::move(table.values)};
   std::vector<double>& values = variation.deviations;
   const std::vector<double>& sizes = reader.config()[Parameter::size].values;
   const auto count = static_cast<double>(values.size());
@@ -87,6 +93,7 @@ Coupling read_coupling(Document& document) {
     document.refuse(key, "must be a Fourier series, as in { sin = [1.0, 0.2], cos = [0.1] }");
   document.allow_only(key, {key + ".sin", key + ".cos"});
   const auto series = [&](const std::string& part) {
+    if (document.kind(part) == ValueKind::number) return std::vector{document.number(part, {})};
     std::vector<double> terms = document.has(part) ? document.list(part) : std::vector<double>();
     if (terms.size() > kMaxHarmonics) {
       document.refuse(
@@ -122,7 +129,14 @@ void read_topology(ConfigReader& reader, NetworkConfig& network) {
   GraphRecipe& recipe = network.recipe;
   if (document.has("model.edges") || document.has("model.weights"))
     document.set_default("model.topology", "file");
-  if (!document.has("model.topology")) return;
+  if (!document.has("model.topology")) {
+    for (const auto& [key, topology] :
+         {std::pair("model.neighbours", "two-way-ring"), std::pair("model.shape", "lattice")}) {
+      if (document.has(key))
+        document.refuse(key, fmt::format("needs model.topology = \"{}\". Add that", topology));
+    }
+    return;
+  }
   recipe.topology = static_cast<Topology>(
       document.choice("model.topology", {kTopologyNames.begin(), kTopologyNames.end()}));
   if (recipe.topology == Topology::ring) return;
@@ -142,6 +156,27 @@ GraphRecipe NetworkConfig::recipe_for(double size, double neighbours) const {
   if (own.topology == Topology::lattice && own.columns == 0)
     own.columns = static_cast<std::uint32_t>(std::sqrt(size));
   return own;
+}
+
+NumberTable read_oscillator_rows(ConfigReader& reader, const std::string& key) {
+  Document& document = reader.document();
+  NumberTable table = document.rows(key);
+  if (table.rows() == 1 || !document.has("model.topology") ||
+      document.text("model.topology") != "lattice")
+    return table;
+  const Setting& size = reader.config()[Parameter::size];
+  if (!size.is_set()) {
+    document.refuse(key,
+                    fmt::format("is {0} × {1}, which could be one image or {0} rows of pixels. "
+                                "Give model.shape = [rows, columns]",
+                                table.rows(), table.columns));
+  }
+  const double columns =
+      document.has("model.shape") ? document.list("model.shape")[1] : std::sqrt(size.values[0]);
+  if (static_cast<double>(table.columns) != columns ||
+      static_cast<double>(table.values.size()) != size.values[0])
+    return table;
+  return {{}, table.values.size(), std::move(table.values)};
 }
 
 void read_network(ConfigReader& reader) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "host/config/reader.hpp"
+#include "host/theory/graph_mixing.hpp"
 #include "host/theory/graph_modes.hpp"
 #include "ringsweep/numerics/network_labels.hpp"
 #include "ringsweep/text.hpp"
@@ -137,6 +138,46 @@ void check_job(const Document& document, const SweepConfig& config) {
     document.refuse("model.neighbours", "cannot be an axis of a recognition. Give one number");
 }
 
+// The regular topologies hold every edge alike, and their labels do not wait for long waves.
+double weakest_hold(const Document& document, const SweepConfig& config) {
+  const NetworkConfig& network = *config.network;
+  double hold = 1;
+  if (const KnownGraph* graph = network.given.get()) {
+    if (const auto strangers = strangers_in(*graph)) {
+      document.refuse(
+          document.has("model.edges") ? "model.edges" : "model.weights",
+          fmt::format("leaves node {} and node {} (from 0) without a common source, so the phase "
+                      "between them is arbitrary and there are no states to count. Join them, "
+                      "remove one's part, or use the job \"evolve\"",
+                      strangers->first, strangers->second));
+    }
+    hold = slowest_rate(*graph, graph->largest_row) / graph->largest_row;
+  }
+  const double mean = config[Parameter::kappa].in_or(0, 0);
+  double strongest = 0;
+  double weakest = INFINITY;
+  for (const double deviation : network.kappa.deviations) {
+    strongest = std::max(strongest, std::abs(mean + deviation));
+    if (mean + deviation != 0) weakest = std::min(weakest, std::abs(mean + deviation));
+  }
+  return std::max(strongest > 0 ? hold * weakest / strongest : hold, 1 / kLargestNumber);
+}
+
+// Single precision could not tell a weakly held part that drifts from one at rest.
+void fit_precision(Document& document, SweepConfig& config) {
+  const double tolerance =
+      config[Parameter::tolerance].is_set() ? 1 : config.network->usual_tolerance();
+  read_precision(document, config, tolerance < kSingleJitter ? "double" : "single");
+  const bool single = config.precision == Precision::float32;
+  if (tolerance >= (single ? kSingleJitter : kDoubleJitter)) return;
+  document.refuse(
+      "solver.precision",
+      fmt::format("cannot tell whether this network has locked, since a part of it is held only "
+                  "{:.2g} times as firmly as another. {}, or give solver.tolerance",
+                  config.network->weakest_hold,
+                  single ? "Set it to \"double\"" : "Remove the weakest edges"));
+}
+
 LabelCode label_code(const KnownGraph& largest) {
   const auto size = static_cast<std::int32_t>(largest.size);
   const auto columns = static_cast<std::int32_t>(largest.columns);
@@ -160,6 +201,9 @@ void finish_network(ConfigReader& reader) {
   check_synchrony(document, config, *graph);
   network.labelling = graph->labelling;
   network.code = label_code(*graph);
+  if (config.task != Task::settle || !config.integrates()) return;
+  network.weakest_hold = weakest_hold(document, config);
+  fit_precision(document, config);
 }
 
 }  // namespace ringsweep

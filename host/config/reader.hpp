@@ -52,12 +52,15 @@ void read_ring(ConfigReader& reader);
 // Within that: the topology, ω, κ, the coupling and the noise.
 void read_network(ConfigReader& reader);
 void read_graph(ConfigReader& reader, NetworkConfig& network);
+// Rows of one value for each oscillator. On a lattice, a table of its shape is one such row.
+NumberTable read_oscillator_rows(ConfigReader& reader, const std::string& key);
 // Once all else is read.
 void finish_network(ConfigReader& reader);
 // After read_ring(), unless the delays are given.
 void read_tau(ConfigReader& reader);
 void read_model(ConfigReader& reader);
 void read_start(ConfigReader& reader);
+void read_precision(Document& document, SweepConfig& config, const char* usual);
 void read_units(ConfigReader& reader);
 void read_history(ConfigReader& reader);
 // Once the axes are laid out.

@@ -97,7 +97,7 @@ void read_given(ConfigReader& reader) {
   const std::string key = phases ? "start.phases" : "start.queries";
   StartConfig& start = reader.config().start;
   start.kind = phases ? StartKind::phases : StartKind::queries;
-  start.given = document.rows(key);
+  start.given = read_oscillator_rows(reader, key);
   start.samples = start.given.rows();
   reader.imply_size(key, start.given.columns);
 }

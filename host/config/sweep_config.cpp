@@ -51,12 +51,11 @@ void read_solver(ConfigReader& reader) {
                              "is only the limit for settling in this job. Give one number");
   }
   reader.read_if_given(Parameter::step);
-  if (config.network && config.task == Task::settle) reader.read_if_given(Parameter::tolerance);
+  const bool converges = config.network && config.task == Task::settle;
+  if (converges) reader.read_if_given(Parameter::tolerance);
   config.precision_is_open = config.recognition && !reader.document().has("solver.precision");
-  if (config.precision_is_open) return;
-  reader.document().set_default("solver.precision", "single");
-  const bool single = reader.document().choice("solver.precision", {"single", "double"}) == 0;
-  config.precision = single ? Precision::float32 : Precision::float64;
+  // finish_network() chooses for a network that must converge.
+  if (!config.precision_is_open && !converges) read_precision(reader.document(), config, "single");
 }
 
 void read_window(ConfigReader& reader) {
@@ -86,7 +85,11 @@ void read_output(ConfigReader& reader) {
                     "is kept per instance. Set output.instances = true, or remove it");
   }
   if (output.crossings) reader.read_or(Parameter::crossing_phase, 0);
-  if (reader.is_given(Parameter::window_from)) read_window(reader);
+  if (reader.is_given(Parameter::window_from)) {
+    read_window(reader);
+  } else if (document.has("output.frequencies")) {
+    document.refuse("output.frequencies", "are means over a window. Give output.window_from");
+  }
   reader.read_if_given(Parameter::threshold);
   output.passage = output.instances && config.has_threshold();
 }
@@ -165,6 +168,12 @@ std::string situation_of(Document& document, const SweepConfig& config) {
 }
 
 }  // namespace
+
+void read_precision(Document& document, SweepConfig& config, const char* usual) {
+  document.set_default("solver.precision", usual);
+  const bool single = document.choice("solver.precision", {"single", "double"}) == 0;
+  config.precision = single ? Precision::float32 : Precision::float64;
+}
 
 SweepConfig read_config(const ConfigSource& source) {
   Document document(source);

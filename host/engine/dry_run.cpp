@@ -25,6 +25,7 @@ std::string dry_run(const RunOptions& options) {
   }
 
   line("job", config.job);
+  if (config.network && config.network->given) line("graph", config.network->given->outline());
   line("cells", count_text(config.result_cells(config.cell_count)) +
                     (axes.empty() ? "" : fmt::format(" ({})", fmt::join(axes, " × "))));
   if (sweep.survey.valid_cells() < config.cell_count) {

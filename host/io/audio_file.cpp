@@ -9,6 +9,7 @@
 #include <numeric>
 #include <string>
 
+#include "host/io/image_file.hpp"
 #include "ringsweep/errors.hpp"
 
 namespace ringsweep {
@@ -126,6 +127,8 @@ std::vector<double> read_mono(SNDFILE* file, int channels) {
 
 Sound decode_audio(std::string_view bytes) {
   if (bytes.empty()) throw BadInput("is empty. Copy it again, or leave it out");
+  if (bytes.starts_with(kPngMagic))
+    throw BadInput("is an image. Set model.topology = \"lattice\", or features.kind = \"none\"");
   MemoryFile memory{bytes};
   SF_VIRTUAL_IO access{MemoryFile::length, MemoryFile::seek, MemoryFile::read, nullptr,
                        MemoryFile::tell};

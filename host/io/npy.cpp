@@ -127,9 +127,10 @@ struct Array {
     return data.substr(index * type.bytes, type.bytes);
   }
 
-  [[nodiscard]] double number(std::size_t row, std::size_t column) const {
+  [[nodiscard]] double number(std::size_t row, std::size_t column, bool may_be_gap = false) const {
     const double value = type.value(element(row, column));
     if (std::isfinite(value)) return value;
+    if (may_be_gap) return NAN;
     const std::size_t height = rows / layers;
     throw BadInput(fmt::format("element [{}{}, {}] is not finite. Give a number there",
                                layers > 1 ? fmt::format("{}, ", row / height) : "", row % height,
@@ -171,19 +172,21 @@ Array parse_array(std::string_view bytes, bool may_be_text, bool may_be_stack = 
           bytes};
 }
 
-NumberTable numbers_of(const Array& array) {
+NumberTable numbers_of(const Array& array, bool may_have_gaps = false) {
   NumberTable table{{}, array.columns, {}};
   table.values.reserve(array.rows * array.columns);
   for (std::size_t row = 0; row < array.rows; ++row) {
     for (std::size_t column = 0; column < array.columns; ++column)
-      table.values.push_back(array.number(row, column));
+      table.values.push_back(array.number(row, column, may_have_gaps));
   }
   return table;
 }
 
 }  // namespace
 
-NumberTable parse_npy(std::string_view bytes) { return numbers_of(parse_array(bytes, false)); }
+NumberTable parse_npy(std::string_view bytes, bool may_have_gaps) {
+  return numbers_of(parse_array(bytes, false), may_have_gaps);
+}
 
 NumberStack parse_npy_stack(std::string_view bytes) {
   const Array array = parse_array(bytes, false, true);

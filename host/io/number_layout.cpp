@@ -91,16 +91,30 @@ char find_separator(Lines rows, const TextLine* above, Expected expected) {
   return ' ';
 }
 
+// Nodes are whole numbers too, so only a header tells them from pandas' numbering.
+void refuse_if_edges_are_numbered(Lines rows, char separator) {
+  const Fields first = split_fields(rows.front().text, separator);
+  const bool has_names = counts_from_zero(first) && (separator != ' ' || first.size() > 2);
+  bool has_index = true;
+  for (std::size_t row = 0; has_index && row < rows.size(); ++row) {
+    const Fields fields = split_fields(rows[row].text, separator);
+    has_index =
+        fields.size() > 2 && fields[0] == std::to_string(row) && !contains(fields[2], ".,e");
+  }
+  if (!has_names && !has_index) return;
+  refuse(rows.front(),
+         fmt::format(
+             "{} that pandas writes. Start the file with a header such as source,target,weight",
+             has_index ? "the first column could be nodes, or the row numbers"
+                       : "this could be an edge, or the column names"));
+}
+
 // pandas numbers the columns and the rows unless told not to, and gives every float a point.
 void refuse_if_possibly_numbered(Lines rows, char separator, Expected expected) {
   if (rows.size() < 2) return;
   const Fields first = split_fields(rows.front().text, separator);
-  if (expected == Expected::square && first.size() == rows.size()) return;
-  if (expected == Expected::edges && separator != ' ' && counts_from_zero(first)) {
-    refuse(rows.front(),
-           "this could be an edge, or the column names that pandas writes. Start the file with a "
-           "header such as source,target");
-  }
+  if (is_square(expected) && first.size() == rows.size()) return;
+  if (expected == Expected::edges) return refuse_if_edges_are_numbered(rows, separator);
   const auto has_point = [](const TextLine& row) { return contains(row.text, "."); };
   if (counts_from_zero(first) &&
       (first.size() > 2 || std::all_of(rows.begin() + 1, rows.end(), has_point))) {
@@ -121,8 +135,7 @@ void refuse_if_possibly_numbered(Lines rows, char separator, Expected expected) 
 }
 
 // The header of pandas or R, if this line is one: the rows below it start with their names.
-std::optional<TableLayout> header_with_index(std::string_view line, std::string_view below,
-                                             Expected expected) {
+std::optional<TableLayout> header_with_index(std::string_view line, std::string_view below) {
   for (const char separator : kSeparators) {
     if (!has_separator(below, separator)) continue;
     Fields names = split_fields(line, separator);
@@ -131,11 +144,8 @@ std::optional<TableLayout> header_with_index(std::string_view line, std::string_
     if (names.size() + 1 == row.size() && line.starts_with('"') && below.starts_with('"') &&
         !below.ends_with('"'))
       names.emplace(names.begin());
-    // MATLAB's writetable has its own name for that column, and a matrix may have any.
-    if (!names.empty() && !row.empty() && !is_number(row[0]) &&
-        (names[0] == "Row" ||
-         (expected == Expected::square && !starts_like_number(row[0]) && !is_number(names[0]))))
-      names[0].clear();
+    // MATLAB's writetable has its own name for that column.
+    if (!names.empty() && names[0] == "Row" && !row.empty() && !is_number(row[0])) names[0].clear();
     if (names.size() != row.size() || names.size() < 2 || !names_an_index(names[0])) return {};
     const auto own = std::find_if_not(names.begin(), names.end() - 1, names_an_index);
     if (!counts_from_zero({own, names.end()}) && std::any_of(own, names.end(), is_number))
@@ -144,6 +154,25 @@ std::optional<TableLayout> header_with_index(std::string_view line, std::string_
     return TableLayout{separator, std::move(names), {}};
   }
   return {};
+}
+
+// The header of a matrix, if the row below it is named like one of its columns.
+std::optional<TableLayout> header_of_matrix(std::string_view line, std::string_view below) {
+  const auto separator = std::find_if(kSeparators.begin(), kSeparators.end(), [&](char candidate) {
+    return has_separator(below, candidate);
+  });
+  if (separator == kSeparators.end()) return {};
+  Fields names = split_fields(line, *separator);
+  const Fields row = split_fields(below, *separator);
+  if (names.size() < 3 || row.empty() || starts_like_number(names[0])) return {};
+  const auto is_unlike = [&](const std::string& name) {
+    return is_number(name) != is_number(row[0]) || (is_number(name) && contains(name, ".,"));
+  };
+  if (std::any_of(names.begin() + 1, names.end(), is_unlike) ||
+      std::find(names.begin() + 1, names.end(), row[0]) == names.end())
+    return {};
+  names[0].clear();
+  return TableLayout{*separator, std::move(names), {}};
 }
 
 // lines.size() if there is none.
@@ -224,8 +253,9 @@ TableLayout layout_of_numbers(std::string_view text, Expected expected) {
   };
   const std::size_t first = find_first_row(lines);
   for (std::size_t i = 0; i <= first && i + 1 < lines.size(); ++i) {
-    if (std::optional<TableLayout> layout =
-            header_with_index(lines[i].text, lines[i + 1].text, expected)) {
+    std::optional<TableLayout> layout = header_with_index(lines[i].text, lines[i + 1].text);
+    if (!layout && is_square(expected)) layout = header_of_matrix(lines[i].text, lines[i + 1].text);
+    if (layout) {
       layout->rows = rows_from(i + 1);
       return *layout;
     }

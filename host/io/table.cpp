@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
 
 #include "host/io/spelling.hpp"
@@ -30,7 +31,12 @@ NumberTable without_first_column(const NumberTable& table) {
   return rest;
 }
 
-NumberTable numbers_in(const TextTable& text, const std::vector<std::size_t>& columns) {
+bool is_gap(const std::string& field) {
+  return field.empty() || field == "NA" || !std::isfinite(parse_number(field).value_or(0));
+}
+
+NumberTable numbers_in(const TextTable& text, const std::vector<std::size_t>& columns,
+                       bool may_have_gaps = false) {
   NumberTable table{{}, columns.size(), {}};
   for (const std::size_t column : columns) {
     if (!text.header().empty()) table.header.push_back(text.header()[column]);
@@ -39,8 +45,10 @@ NumberTable numbers_in(const TextTable& text, const std::vector<std::size_t>& co
   for (std::size_t row = 0; row < text.rows(); ++row) {
     const Record record = text.row(row);
     for (const std::size_t column : columns) {
-      table.values.push_back(
-          numbers.read(record.fields[column], record.line, text.column_number(column)));
+      const std::string& field = record.fields[column];
+      table.values.push_back(may_have_gaps && is_gap(field)
+                                 ? NAN
+                                 : numbers.read(field, record.line, text.column_number(column)));
     }
   }
   return table;
@@ -89,8 +97,12 @@ bool is_named_like_row_numbers(std::string_view column) {
 }
 
 NumberTable parse_table(std::string_view bytes, Expected expected) {
-  if (bytes.starts_with(kNpyMagic)) return parse_npy(bytes);
+  if (bytes.starts_with(kNpyMagic)) return parse_npy(bytes, expected == Expected::sparse);
   if (expected == Expected::edges) {
+    if (bytes.find(" {'") != std::string_view::npos || bytes.find(" {}") != std::string_view::npos)
+      throw BadInput(
+          "the edges have NetworkX's dictionaries. Write them with data=False, or with "
+          "data=[\"weight\", \"delay\"]");
     for (const auto& [source, target] : {std::pair("source", "target"), std::pair("from", "to")}) {
       const std::optional<TableLayout> layout = layout_with_column(bytes, source);
       if (layout && layout->separator != ' ' && TextTable(*layout).column(target))
@@ -100,8 +112,8 @@ NumberTable parse_table(std::string_view bytes, Expected expected) {
   const TextTable text(layout_of_numbers(bytes, expected));
   std::vector<std::size_t> columns(text.columns());
   std::iota(columns.begin(), columns.end(), 0);
-  if (expected == Expected::square) order_like_rows(text, columns);
-  return numbers_in(text, columns);
+  if (is_square(expected)) order_like_rows(text, columns);
+  return numbers_in(text, columns, expected == Expected::sparse);
 }
 
 NumberTable as_vectors(NumberTable table) {

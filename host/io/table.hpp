@@ -13,7 +13,7 @@ namespace ringsweep {
 struct NumberTable {
   std::vector<std::string> header;  // empty if there is none
   std::size_t columns = 0;
-  std::vector<double> values;  // by row, all finite
+  std::vector<double> values;  // by row, and finite unless Expected::sparse
 
   [[nodiscard]] std::size_t rows() const { return columns == 0 ? 0 : values.size() / columns; }
   [[nodiscard]] std::span<const double> row(std::size_t index) const {
@@ -28,13 +28,20 @@ struct NumberStack {
 };
 
 // What a table must be, which rules out some readings of its text.
-enum class Expected : std::uint8_t { anything, edges, square };
+enum class Expected : std::uint8_t {
+  anything,
+  edges,
+  square,
+  sparse,  // square, and perhaps with gaps, which are NaN
+};
+
+inline bool is_square(Expected expected) { return expected >= Expected::square; }
 
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
 // These throw BadInput with the cause and its place, but without the file's name.
 NumberTable parse_table(std::string_view bytes, Expected expected = Expected::anything);
-NumberTable parse_npy(std::string_view bytes);
+NumberTable parse_npy(std::string_view bytes, bool may_have_gaps = false);
 // Of up to three dimensions.
 NumberStack parse_npy_stack(std::string_view bytes);
 // One row or column of text or numbers, as text.

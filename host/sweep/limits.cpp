@@ -81,7 +81,8 @@ void CellLimits::check_network(const CellPlan& plan) const {
   }
   if (config_.task != Task::settle) return;
   const double rounding =
-      (config_.precision == Precision::float32 ? 2e-6 : 1e-13) * cell.network.reach;
+      (config_.precision == Precision::float32 ? kSingleJitter : kDoubleJitter) *
+      cell.network.reach;
   if (config_[Parameter::tolerance].is_set() && cell.network.tolerance < rounding) {
     throw BadInput(fmt::format(
         "solver.tolerance is {:g}{}, and rounding alone moves the frequencies by {:.2g}. Raise "

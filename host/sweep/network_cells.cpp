@@ -16,7 +16,6 @@ namespace {
 // No normal draw of 32 bits lies further out, and hardly one in ten thousand beyond the second.
 constexpr double kFurthestNormal = 6.8;
 constexpr double kFarNormal = 4;
-constexpr double kUsualTolerance = 1e-5;  // of the pull
 
 // The lowest and the highest deviation.
 std::pair<double, double> range_of(const VariationConfig& variation, double width, double normal) {
@@ -114,12 +113,13 @@ std::optional<Reference> NetworkPlanner::find_reference(const CellPlan& plan) {
   if (!strongest_) return std::nullopt;
 
   Reference reference{strongest_->branch, strongest_->frequency, strongest_->pull};
+  const std::vector<Harmonic>& terms = network.coupling.terms;
+  const double lag =
+      lag_in_turns(reference.frequency, plan.tau, rest_angle(terms.data(), terms.size()));
   if (network.labelling == Labelling::cycle) {
-    reference.label = reference.branch * plan.size;
+    const bool centred = config_.task == Task::settle && graph_->first_edge[1] > 1;
+    reference.label = (centred ? std::rint(two_way_lag(lag)) : reference.branch) * plan.size;
   } else if (config_.task == Task::settle) {
-    const std::vector<Harmonic>& terms = network.coupling.terms;
-    const double lag =
-        lag_in_turns(reference.frequency, plan.tau, rest_angle(terms.data(), terms.size()));
     reference.label = std::rint(2 * lag) * branch_unit(network.code) +
                       (network.labelling == Labelling::order ? kFullOrder : 0);
   }
@@ -189,15 +189,16 @@ void NetworkPlanner::set_settling(CellPlan& plan) const {
   const double pull =
       std::max(strongest_kappa(cell) * config_.network->coupling.bound(1), 1 / kLargestNumber);
   const double longest = cell.longest_delay + cell.delay_spread;
-  cell.network.tolerance = config_[Parameter::tolerance].in_or(plan.index, kUsualTolerance * pull);
+  cell.network.tolerance =
+      config_[Parameter::tolerance].in_or(plan.index, config_.network->usual_tolerance() * pull);
   cell.network.check_time = longest + 1 / pull;
 
   // The longest wave diffuses away. A delay slows that, and much more so on one-way edges, which
-  // only carry it round; ripples within one delay fade as slowly.
+  // only carry it round; ripples within one delay fade as slowly. Weak bonds take longer still.
   const double slowing = 1 + pull * longest;
   const double cubed = slowing * slowing * slowing;
-  const double fading =
-      graph_->span * graph_->span * (graph_->two_way ? slowing : cubed) + 4 * cubed;
+  const double fading = graph_->span * graph_->span * (graph_->two_way ? slowing : cubed) +
+                        4 * cubed + 10 * slowing / config_.network->weakest_hold;
   const double generous = std::min((1000 + 4 * fading) / pull, plan.audit_step * (kMaxSteps / 2.0));
   cell.end_time = config_[Parameter::time].in_or(plan.index, generous);
   plan.cost *= std::max(std::min((50 + fading / 4) / pull, cell.end_time), longest) / cell.step + 1;

@@ -72,6 +72,7 @@ void write_origin(const SweepConfig& config, const std::string& job, ResultWrite
   if (config.network) {
     const auto topology = static_cast<std::size_t>(config.network->recipe.topology);
     writer.set_text("topology", std::string(kTopologyNames[topology]));
+    if (config.network->given) writer.set_text("graph", config.network->given->outline());
     if (const std::uint32_t columns = config.network->recipe.columns; columns > 0)
       writer.set_integer("lattice_columns", columns);
   }

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "ringsweep/errors.hpp"
+#include "ringsweep/text.hpp"
 
 namespace ringsweep {
 namespace {
@@ -148,6 +149,20 @@ double KnownGraph::sum_of_row(std::uint32_t listener) const {
   double sum = 0;
   for (const Edge& edge : row_of(*this, listener)) sum += edge.weight;
   return sum;
+}
+
+std::string KnownGraph::outline() const {
+  std::string text =
+      fmt::format("{} nodes, {} directed edges", count_text(size), count_text(edges.size()));
+  if (longest_delay > 0)
+    text += fmt::format(", delays from {:g} to {:g}", shortest_delay, longest_delay);
+  std::vector<std::uint32_t> deaf;
+  for (std::uint32_t i = 0; i < size; ++i) {
+    if (row_of(*this, i).empty()) deaf.push_back(i);
+  }
+  if (deaf.empty()) return text;
+  return text + fmt::format(", no input to node {} (from 0){}", deaf.front(),
+                            deaf.size() > 1 ? fmt::format(" and {} more", deaf.size() - 1) : "");
 }
 
 double KnownGraph::steepest_rise(std::span<const double> pattern) const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "ringsweep/network.hpp"
@@ -38,6 +39,8 @@ struct KnownGraph : Graph {
   double span = 2;  // about how many edges the longest wave on it has
 
   [[nodiscard]] double sum_of_row(std::uint32_t listener) const;
+  // Enough to tell whether a file was read as it was meant.
+  [[nodiscard]] std::string outline() const;
   // The largest p_j - p_i along an edge: the smallest τ that can store the pattern.
   [[nodiscard]] double steepest_rise(std::span<const double> pattern) const;
   [[nodiscard]] double steepest_fall(std::span<const double> pattern) const;

@@ -1,4 +1,4 @@
-"""Python values as TOML. The program alone knows what the keys mean."""
+"""Python values as TOML. The program alone checks the keys."""
 
 import hashlib
 import io
@@ -40,6 +40,15 @@ def _inline(value: object) -> str:
     return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip()
 
 
+def _names_nodes(key: str, table: pd.DataFrame) -> bool:
+    """A matrix's rows and columns are matched by their names, so both must be kept."""
+    return (
+        key in ("model.weights", "model.delays")
+        and len(table) > 1
+        and set(table.index) == set(table.columns)
+    )
+
+
 class _Translator:
     """Large arrays and tables with named columns become files in the folder `inputs`."""
 
@@ -56,6 +65,10 @@ class _Translator:
             }
         if isinstance(value, os.PathLike):
             return str(Path(value).absolute())
+        if isinstance(value, pd.DataFrame) and _names_nodes(key, value):
+            return self.save(value.to_csv().encode(), "csv")
+        if hasattr(value, "toarray"):  # one of SciPy's sparse matrices
+            return self.array(key, value.toarray())
         if isinstance(value, pd.DataFrame) and all(isinstance(c, str) for c in value.columns):
             return self.save(value.to_csv(index=any(value.index.names)).encode(), "csv")
         if hasattr(value, "__array__"):
@@ -74,7 +87,7 @@ class _Translator:
         if np.ma.is_masked(value):
             raise BadInput(f"{key} has masked values. Fill them, or leave them out")
         array = np.asarray(value)
-        if array.dtype.kind == "f" and array.itemsize > 8:
+        if (array.dtype.kind == "f" and array.itemsize > 8) or (array.dtype == bool and array.ndim):
             array = array.astype(float)
         if array.dtype == np.float32 and key.endswith(".values") and array.ndim == 1:
             array = array.astype(str).astype(float)  # so that .sel(kappa=0.7) finds it

@@ -41,16 +41,37 @@ def test_a_graph_gives_the_same_bits_however_it_is_saved(ringsweep):
     weights[EDGES.target, EDGES.source] = EDGES.weight
     delays[EDGES.target, EDGES.source] = EDGES.delay
     np.save(ringsweep.folder / "delays.npy", np.asfortranarray(delays))
-    regions = ["lPFC", "rPFC", "V1"]
+    regions, numbers = ["lPFC", "rPFC", "V1"], [1001, 1002, 1005]
     for save in (
         lambda: np.savetxt(path, weights),
         lambda: pd.DataFrame(weights).to_csv(path),
+        lambda: pd.DataFrame(weights, numbers, numbers).to_csv(path),
         lambda: pd.DataFrame(weights, columns=regions).to_csv(path, index=False),
         lambda: pd.DataFrame(weights, regions, regions).to_csv(path),
-        lambda: pd.DataFrame(weights, regions, regions).iloc[:, ::-1].to_csv(path, index_label="to"),
+        lambda: (
+            pd.DataFrame(weights, regions, regions).iloc[:, ::-1].to_csv(path, index_label="to")
+        ),
     ):
         save()
         xr.testing.assert_equal(phases(ringsweep, weights=path.name, delays="delays.npy"), expected)
+    assert "Graph: 3 nodes, 4 directed edges, delays from 0.3 to 2.6" in ringsweep.summary
+
+    for gap in (np.nan, np.inf):
+        delays[weights == 0] = gap
+        np.save(ringsweep.folder / "delays.npy", delays)
+        np.savetxt(ringsweep.folder / "delays.txt", delays)
+        pd.DataFrame(delays, regions, regions).to_csv(ringsweep.folder / "delays.csv")
+        for given in ("delays.npy", "delays.txt", "delays.csv", delays.tolist()):
+            xr.testing.assert_equal(phases(ringsweep, weights=path.name, delays=given), expected)
+
+
+def test_a_matrix_of_a_lattices_shape_is_one_value_for_each_oscillator(ringsweep):
+    image = np.random.default_rng(0).random((3, 4))
+    found, expected = (
+        phases(ringsweep, topology="lattice", shape=[3, 4], branch=0, pattern=rows, kappa=rows)
+        for rows in (image.tolist(), image.ravel().tolist())
+    )
+    xr.testing.assert_equal(found, expected)
 
 
 def test_an_undirected_list_adds_each_reverse(ringsweep):
@@ -72,6 +93,10 @@ def test_a_file_is_refused_only_where_its_shape_leaves_two_readings(ringsweep):
     pd.DataFrame([[1, 2], [2, 0]]).to_csv(edges, index=False)
     ringsweep.write(model={"edges": "e.csv"})
     assert "pandas" in ringsweep.refusal()
+    EDGES.iloc[:, :3].to_csv(edges, header=False)
+    assert "row numbers" in ringsweep.refusal()
+    edges.write_text("0 1 {}\n")
+    assert "NetworkX" in ringsweep.refusal()
     edges.write_text("source,target\nV1,V2\n")
     assert 'the node "V1" is no number' in ringsweep.refusal()
     pd.DataFrame(PATH, columns=list("abc")).to_csv(weights, index=False)
@@ -86,6 +111,9 @@ def test_a_file_is_refused_only_where_its_shape_leaves_two_readings(ringsweep):
         ({"weights": PATH, "delays": [[0, 1, 0], [1, 0, -2], [0, 1, 0]]}, "-2 at [1, 2]"),
         ({"edges": [[0, 1, 1, 1], [1, 0, 1, -0.5]]}, "edge 2, from node 1 to node 0"),
         ({"weights": PATH, "delays": [[0, 1], [1, 0]]}, "entry [2, 0]"),
+        ({"weights": PATH, "delays": np.full((3, 3), np.nan).tolist()}, "delay at [0, 1]"),
+        ({"weights": PATH, "delay_factor": 2}, "no delays to multiply"),
+        ({"topology": "lattice", "pattern": np.eye(9).tolist()}, "one image or 9 rows"),
         ({"weights": PATH[:2]}, "2 × 3"),
         ({"weights": [[0, 1, -1], [1, 0, 1], [0, 1, 0]]}, "node 0"),
         ({"edges": [[0, 1], [1, 0]], "size": 3, "pattern": [0, 1, 0]}, "node 2 (from 0) no input"),
@@ -102,7 +130,7 @@ def test_a_file_is_refused_only_where_its_shape_leaves_two_readings(ringsweep):
         ({"topology": "two-way-ring", "size": 6, "neighbours": 3}, "at least 7"),
         ({"topology": "two-way-ring", "size": 65536, "neighbours": 40}, "edges, and the limit"),
         ({"topology": "torus", "size": 9}, "lattice"),
-        ({"size": 4, "neighbours": 1}, "model.neighbours"),
+        ({"size": 4, "neighbours": 1}, "two-way-ring"),
         ({"size": 4, "omega": [1, 2, 3]}, "one value per oscillator"),
         ({"size": 4, "omega": {"random": "normal"}}, "model.omega.width"),
         ({"size": 4, "coupling": {"sin": [0]}}, "zero everywhere"),
@@ -119,6 +147,8 @@ def test_a_bad_network_is_refused_by_name(ringsweep, model, message):
     ("job", "model", "message"),
     [
         ("basins", {"noise": 0.1}, "from ever locking"),
+        ("basins", {"edges": [[0, 1], [1, 2], [2, 0]]}, "node 0 and node 3"),
+        ("basins", {"edges": [[0, 1], [3, 2], [1, 2]]}, "node 0 and node 3"),
         ("rare", {"topology": "two-way-ring"}, "one-way ring"),
         ("tolerance", {"coupling": {"sin": [1, 0.1]}}, "one-way ring"),
         ("states", {"omega": [1, 2, 3, 4]}, "no synchronous state"),

@@ -166,6 +166,48 @@ def test_other_graphs_are_labelled_by_branch_and_order(ringsweep):
     assert (result.frequency_spread.where(result.status == 0, 0) <= 1e-5).all()
 
 
+def test_mirror_images_on_a_two_way_ring_get_opposite_twists(ringsweep):
+    starts = np.random.default_rng(0).uniform(-3, 3, (300, 12))
+    result = ringsweep.run(
+        model={"topology": "two-way-ring", "neighbours": 2, "tau": 2},
+        start={"kind": "given", "phases": np.r_[starts, starts[:, ::-1]].tolist()},
+        # In a longer chaotic transient, rounding would part the two.
+        solver={"precision": "double", "time": 250},
+    )
+    own, mirrored = result.winding.values.reshape(2, -1)
+    half_turns = np.rint(2 * result.locked_frequency[:300] / np.pi)
+    locked = (result.status == 0).values.reshape(2, -1).all(axis=0)
+    assert {3, 9} <= set(own)
+    np.testing.assert_array_equal((own + mirrored)[locked], 12 * half_turns[locked])
+
+
+def test_a_synchronous_state_has_its_reference_label_whatever_its_lag(ringsweep):
+    result = ringsweep.run(
+        model={"topology": "two-way-ring", "size": 5, "coupling": {"sin": [0.1, 1]}}
+        | {"kappa": 0.1, "tau": {"values": [0.3, 2.8, 3.1, 3.4, 6.3]}, "branch": "strongest"},
+        start={"kind": "noise", "amplitude": 0.01, "samples": 5},
+    )
+    assert (result.recovered == 1).all()
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"edges": [[0, 1, 30], [1, 2, 1], [2, 3, 0.003]], "directed": False, "normalise": False},
+        {"edges": [[0, 1, 1], [1, 2, 1e-4], [2, 3, 1]], "directed": False},
+        {"weights": (np.kron(np.eye(2), np.ones((20, 20))) + np.eye(40, k=1)).tolist()},
+        {"topology": "all-to-all", "kappa": [1, 1, 1e-4]},
+    ],
+)
+def test_weakly_held_parts_are_waited_for(ringsweep, model):
+    # Without a delay, synchrony is the only attractor of trees and of such chains of cliques.
+    result = ringsweep.run(model=model | {"tau": 0}, start={"samples": 48})
+    assert (result.order_percent.values.tolist(), result.undecided) == ([100], 0)
+    assert result.attrs["precision"] == "double"
+    ringsweep.output.unlink()
+    assert "held only" in ringsweep.refusal("--set=solver.precision=single")
+
+
 def test_a_network_that_never_locks_is_undecided(ringsweep):
     # A pair without a delay locks if and only if its frequencies differ by at most 2κ.
     model = {"omega": [0, 1], "kappa": {"values": [0.499, 0.501]}, "tau": 0}

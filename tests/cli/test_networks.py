@@ -56,8 +56,7 @@ def test_the_target_hears_the_source_and_a_row_holds_the_inputs(ringsweep):
     delays = np.array([[0, 0.3, 0], [2.6, 0, 1.1], [1.9, 0, 0]])
     start = START[:3]
     expected = graphs.follow(graphs.normalised(weights), delays, straight(start), 8)[-1]
-    swapped = delays[[1, 0, 2]][:, [1, 0, 2]] * [[0, 1, 0], [1, 0, 0], [0, 0, 0]]
-    swapped += delays * [[0, 0, 0], [0, 0, 1], [1, 0, 0]]
+    swapped = np.array([[0, 2.6, 0], [0.3, 0, 1.1], [1.9, 0, 0]])
     other = graphs.follow(graphs.normalised(weights), swapped, straight(start), 8)[-1]
     assert np.abs(graphs.wrapped(other - expected)).max() > 0.1
 
@@ -118,6 +117,7 @@ def test_a_node_without_input_runs_free(ringsweep):
     expected = graphs.follow(graphs.normalised(weights), 1, straight(START[:4]), 8)[-1]
     assert_same_phases(found.phase, expected, 1e-4)
     assert_same_phases(found.phase[1:3], START[1:3] + 8, 1e-5)
+    assert "no input to node 1 (from 0) and 1 more" in ringsweep.summary
 
 
 def test_a_curved_history(ringsweep):
@@ -190,8 +190,8 @@ def test_statistics_of_lorentzian_frequencies_follow_kuramoto(ringsweep):
         solver={"time": 100},
         output={"window_from": 70},
     )
-    # Four standard errors, with a deviation of 0.035 between instances at the weakest κ.
-    np.testing.assert_allclose(result.mean_synchrony[1:], np.sqrt(1 - 0.5 / kappa), atol=0.025)
+    # Four standard errors, with a deviation of 0.02 between instances at the weakest κ.
+    np.testing.assert_allclose(result.mean_synchrony[1:], np.sqrt(1 - 0.5 / kappa), atol=0.014)
     assert result.mean_synchrony[0] < 0.05
 
 

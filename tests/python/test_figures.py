@@ -252,7 +252,10 @@ def test_a_lattice_is_drawn_row_by_row_as_its_phases_or_its_image(results):
         assert np.ptp(drawn - image) < 1e-4
 
 
-def test_a_window_is_drawn_as_its_synchrony(results):
+def test_a_window_is_drawn_as_its_synchrony_or_its_frequencies(results):
+    at = {"kappa": 1.5, "delay_factor": 0, "sample": 1}
+    drawn = draw(results["window"], variable="mean_frequency", at=at).lines[0].get_ydata()
+    np.testing.assert_array_equal(drawn, results["window"].mean_frequency[-1, 0, 1])
     figure = ringsweep.plot(results["window"])
     assert figure.axes[1].get_ylabel() == "Mean synchrony"
 

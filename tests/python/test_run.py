@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from scipy import sparse
 
 import ringsweep
 
@@ -188,3 +189,16 @@ def test_open_names_what_is_no_result():
 def test_the_command_starts_without_the_heavy_libraries():
     script = "import sys, ringsweep._program; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_graph_is_the_same_as_any_kind_of_matrix():
+    def phases(weights, **model):
+        config = {"job": "evolve", "model": model | {"weights": weights}, "start": {"samples": 2}}
+        return ringsweep.run(config, set={"output.phases": True}, quiet=True).phase
+
+    weights = np.array([[0, 1, 1], [0, 0, 1], [1, 0, 0]])
+    named, numbered = pd.DataFrame(weights, list("abc"), list("abc")), pd.DataFrame(weights)
+    for form in (weights > 0, sparse.csr_array(weights), named[list("cab")], numbered[[2, 0, 1]]):
+        xr.testing.assert_equal(phases(form), phases(weights))
+    with pytest.raises(ringsweep.BadInput, match="another order"):
+        phases(numbered, delays=numbered.iloc[::-1])

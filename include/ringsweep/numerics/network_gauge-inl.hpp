@@ -77,16 +77,18 @@ class NetworkGauge {
     return outcomes;
   }
 
-  // `fraction` is that of look().
-  RINGSWEEP_KERNEL_APART Windings windings(double fraction) const {
+  // `fraction` is that of look(). `shifts` are added to the lag of every edge.
+  RINGSWEEP_KERNEL_APART Windings windings(double fraction, const Row<Real>& shifts = {}) const {
     const NetworkView& network = stepper_.network;
     Windings sums{};
     if (network.labelling == Labelling::order) return sums;
     const bool lattice = network.labelling != Labelling::cycle;
     for (std::uint32_t j = Team::rank(); j < size(); j += Team::width()) {
       std::uint32_t e = network.first_edge[j];
-      if (!lattice || has_right(j)) count_turns(j, e++, fraction, node(j).turns_right, sums.right);
-      if (lattice && has_below(j)) count_turns(j, e, fraction, node(j).turns_down, sums.down);
+      if (!lattice || has_right(j))
+        count_turns(j, e++, fraction, shifts, node(j).turns_right, sums.right);
+      if (lattice && has_below(j))
+        count_turns(j, e, fraction, shifts, node(j).turns_down, sums.down);
     }
     Team::sync();
     for (std::uint32_t j = Team::rank(); lattice && j < size(); j += Team::width()) {
@@ -172,7 +174,7 @@ class NetworkGauge {
   // phases less what the source has gained over the delay. The whole turns by which those phases
   // were wrapped cancel around any loop.
   RINGSWEEP_KERNEL void count_turns(std::uint32_t j, std::uint32_t e, double fraction,
-                                    PerLane<std::int32_t, Real>& turns,
+                                    const Row<Real>& shifts, PerLane<std::int32_t, Real>& turns,
                                     PerLane<double, Real>& sum) const {
     const Cell& cell = stepper_.cell();
     const std::uint32_t source = stepper_.network.edges[e].source;
@@ -187,7 +189,8 @@ class NetworkGauge {
     const double frame = lag_in_turns(
         cell.omega, tau, rest_angle(stepper_.network.harmonics, stepper_.network.harmonic_count));
     Row<Real> own;
-    keep(nearest(gained + V(wrap_turns(frame)) + fetch(node(j).seen) - fetch(node(source).seen)),
+    keep(nearest(gained + fetch(shifts) + V(wrap_turns(frame)) + fetch(node(j).seen) -
+                 fetch(node(source).seen)),
          own);
     const auto whole = static_cast<std::int32_t>(std::rint(frame));
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {

@@ -52,12 +52,17 @@ RINGSWEEP_PORTABLE double lag_in_turns(double frequency, double delay, double re
   return frequency * delay / kTwoPi + rest_angle;
 }
 
-// Higher harmonics can hold an edge at exactly half a turn from there, where rounding would then
-// decide its count of turns. So the cut is moved aside.
+// Symmetry can hold an edge at exactly half a turn from there, where rounding would then decide its
+// count of turns. So the cut is moved aside, by no simple fraction.
+inline constexpr double kAside = 0.00618;
+
 RINGSWEEP_PORTABLE double rest_angle(const Harmonic* terms, std::size_t count) {
-  constexpr double kAside = 0.01;
   return (terms[count - 1].order > 1 ? kAside : 0) - terms[0].shift / terms[0].order;
 }
+
+// Where edges go both ways, a locked state's turns are counted about this lag, so that its mirror
+// image gets the opposite twist.
+RINGSWEEP_PORTABLE double two_way_lag(double lag) { return std::rint(2 * lag) / 2 + kAside; }
 
 // With vortices, the lines of a torus differ in their winding, and their mean counts. A half goes
 // towards 0.

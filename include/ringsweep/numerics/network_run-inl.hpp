@@ -54,11 +54,25 @@ class NetworkSettler {
     }
   }
 
+  [[nodiscard]] RINGSWEEP_KERNEL double lag_of(std::size_t lane) const {
+    return lag_in_turns(frequency_.lane[lane], stepper_.cell().network.mean_delay,
+                        rest_angle(stepper_.network.harmonics, stepper_.network.harmonic_count));
+  }
+
+  [[nodiscard]] RINGSWEEP_KERNEL Row<Real> label_shifts() const {
+    const NetworkView& network = stepper_.network;
+    const bool two_way = network.labelling != Labelling::order && network.first_edge[1] > 1;
+    Row<Real> shifts{};
+    for (std::size_t lane = 0; two_way && lane < kLanes<Real>; ++lane)
+      shifts.lane[lane] = static_cast<Real>(two_way_lag(lag_of(lane)) - lag_of(lane));
+    return shifts;
+  }
+
   RINGSWEEP_KERNEL_APART void report(std::uint32_t stopped, std::uint32_t locked) const {
     const Cell& cell = stepper_.cell();
     const NetworkGauge<Real, Team> gauge(stepper_);
     gauge.look(1);
-    const auto windings = gauge.windings(1);
+    const auto windings = gauge.windings(1, label_shifts());
     gauge.align_at(frequency_);
     const auto scores = gauge.score(Score::order);
     for (std::size_t lane = 0; Team::rank() == 0 && lane < kLanes<Real>; ++lane) {
@@ -67,11 +81,8 @@ class NetworkSettler {
       const bool has_locked = (locked >> lane & 1U) != 0;
       Outcome outcome{.event_time = -1, .order = scores.lane[lane].order};
       if (has_locked) {
-        const double lag =
-            lag_in_turns(frequency_.lane[lane], cell.network.mean_delay,
-                         rest_angle(stepper_.network.harmonics, stepper_.network.harmonic_count));
         outcome.event_time = static_cast<Real>((stepper_.step() + 1.0) * cell.step);
-        outcome.winding = gauge.label(windings, lane, lag, outcome.order);
+        outcome.winding = gauge.label(windings, lane, lag_of(lane), outcome.order);
       }
       output_.outcomes[index] = outcome;
       double* const details = output_.details + index * stepper_.network.detail_count;

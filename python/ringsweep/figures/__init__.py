@@ -20,6 +20,7 @@ from ringsweep.figures import (
     grid,
     lattice,
     measures,
+    oscillators,
     plane,
     recognition,
     rings,
@@ -48,6 +49,7 @@ KINDS: dict[str, Callable[[Axes, View, Request], None]] = {
     "tolerance": tolerance.draw,
     "course": course.draw,
     "lattice": lattice.draw,
+    "oscillators": oscillators.draw,
 }
 _OF_ONE_CELL = (
     "map",
@@ -58,6 +60,7 @@ _OF_ONE_CELL = (
     "uncertainty",
     "settling",
     "lattice",
+    "oscillators",
 )
 _FORMATS = (".png", ".pdf", ".svg")
 _INCHES = (4.8, 3.6)
@@ -114,6 +117,8 @@ def plot(
 def _fitting_kind(view: View, request: Request) -> str:
     data = view.data
     wanted = {request.x, request.y} - {None}
+    if request.variable in data and data[request.variable].dims[-1:] == ("oscillator",):
+        return "oscillators"
     if view.job == "replay":
         return "course"
     along_one = request.y is None and (len(view.axes) <= 1 or request.x is not None)

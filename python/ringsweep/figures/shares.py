@@ -49,7 +49,7 @@ def draw(ax: Axes, view: View, request: Request) -> None:
         look = {"color": style.UNDECIDED, "linestyle": "--", "label": "Undecided"}
         curves.legend += ax.plot(curves.x.positions, 100 * undecided, **look)
     curves.mark(~valid, "Invalid", style.INVALID_CELLS)
-    curves.finish(quantity, beside=few)
+    curves.finish(quantity, beside=few and not view.label_names)
 
 
 def _reached_states(view: View, points: int, most: int = _MOST_STATES) -> np.ndarray:

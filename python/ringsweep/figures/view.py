@@ -32,6 +32,9 @@ OF_RINGS = (
     "recognition_time",
     "crossing_time",
     "phase",
+    "mean_frequency",
+    "oscillator_omega",
+    "oscillator_kappa",
 )
 _SYMBOLS = {"omega": "ω", "kappa": "κ", "tau": "τ", "size": "N", "time": "T", "state": "W"}
 _LABEL_PARTS = {
@@ -260,7 +263,8 @@ def _label_names(result: xr.Dataset) -> dict[Any, str]:
     parts = [
         [f"{symbol} = {number(value)}" for value in result[name].values.reshape(-1)]
         for name, symbol in _LABEL_PARTS.items()
-        if name in result.coords
+        # What all states share would only crowd the figure.
+        if name in result.coords and (result["state"].size == 1 or np.ptp(result[name].values) > 0)
     ]
     labels = result["state"].values.reshape(-1)
     return {int(label): ", ".join(words) for label, *words in zip(labels, *parts, strict=True)}
