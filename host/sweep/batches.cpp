@@ -95,6 +95,7 @@ void add_groups(const SweepConfig& config, CellPlanner& planner, const Batch& ba
   for (const Piece& piece : batch) {
     if (!piece.plan.valid()) continue;
     work.size = piece.plan.size;
+    work.sites.reserve(batch.size() * work.size);
     if (config.network && !work.graph) set_graph(config, planner.graph(piece.plan), work);
     // Consecutive cells mostly start from the same rows, and then share them.
     if (has_given_rows(work.start)) {

@@ -165,16 +165,20 @@ void CellPlanner::append_sites(const CellPlan& plan, std::vector<Site>& sites) {
   const double turns_per_time = plan.reference ? plan.reference->frequency / kTwoPi : 0;
 
   const std::vector<double>& pattern = pattern_.values();
-  const double mean = std::accumulate(pattern.begin(), pattern.end(), 0.0) / plan.size;
+  // So it is in most large grids, where few rings share the cost of a cell.
+  const bool alike = config_.pattern.kind == PatternKind::none && !plane;
+  const double mean = alike ? 0 : std::accumulate(pattern.begin(), pattern.end(), 0.0) / plan.size;
 
+  const auto site = [&](std::uint32_t j) -> Site {
+    return {config_.network ? pattern[j] : std::max(pattern_.delay(plan.tau, j), 0.0),
+            wrap_turns(turns_per_time * pattern[j]), plane ? directions_.u()[j] : 0,
+            plane ? directions_.v()[j] : 0,
+            pattern_.is_flat() ? 0 : turns_per_time * (pattern[j] - mean)};
+  };
   const std::size_t first = sites.size();
   sites.resize(first + plan.size);
-  for (std::uint32_t j = 0; j < plan.size; ++j) {
-    sites[first + j] = {config_.network ? pattern[j] : std::max(pattern_.delay(plan.tau, j), 0.0),
-                        wrap_turns(turns_per_time * pattern[j]), plane ? directions_.u()[j] : 0,
-                        plane ? directions_.v()[j] : 0,
-                        pattern_.is_flat() ? 0 : turns_per_time * (pattern[j] - mean)};
-  }
+  for (std::uint32_t j = 0; j < plan.size; ++j)
+    sites[first + j] = alike && j > 0 ? sites[first] : site(j);
   if (config_.start.kind == StartKind::site) {
     sites[first + static_cast<std::size_t>(config_[Parameter::site].in(plan.index))].u = 1;
   }
