@@ -4,7 +4,7 @@ add_library(ringsweep_theory STATIC
 target_link_libraries(ringsweep_theory PUBLIC ringsweep_core PRIVATE Eigen3::Eigen fmt::fmt)
 
 add_library(ringsweep_io STATIC
-  io/audio_file.cpp io/delimited.cpp io/hdf5.cpp io/image_file.cpp io/input_file.cpp io/name_pattern.cpp
+  io/audio_file.cpp io/delimited.cpp io/graph_table.cpp io/hdf5.cpp io/image_file.cpp io/input_file.cpp io/name_pattern.cpp
   io/npy.cpp io/number_layout.cpp io/output_file.cpp io/record_layout.cpp io/result_writer.cpp io/spelling.cpp
   io/table.cpp io/text_table.cpp)
 target_include_directories(ringsweep_io SYSTEM PRIVATE

@@ -87,10 +87,12 @@ TableLayout layout_below(const Header& header, Lines lines) {
 
 }  // namespace
 
-std::optional<TableLayout> layout_with_column(std::string_view text, std::string_view name) {
+std::optional<TableLayout> layout_with_column(std::string_view text, std::string_view name,
+                                              bool may_be_spaced) {
   const std::vector<TextLine> lines = content_lines(text);
   const std::optional<Header> header = find_header(lines, name);
-  return header ? std::optional(layout_below(*header, lines)) : std::nullopt;
+  if (!header || (header->separator == ' ' && !may_be_spaced)) return std::nullopt;
+  return layout_below(*header, lines);
 }
 
 TableLayout layout_of_records(std::string_view text) {

@@ -1,15 +1,12 @@
 #include "host/io/table.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
 
+#include "host/io/graph_table.hpp"
 #include "host/io/spelling.hpp"
-#include "host/io/text_table.hpp"
-#include "ringsweep/errors.hpp"
 
 namespace ringsweep {
 namespace {
@@ -54,40 +51,6 @@ NumberTable numbers_in(const TextTable& text, const std::vector<std::size_t>& co
   return table;
 }
 
-// Without remarks and row numbers. Other unknown columns stay, since they may be misnamed weights.
-NumberTable edges_in(const TextTable& text) {
-  const Record first = text.row(0);
-  std::vector<std::size_t> columns;
-  for (std::size_t column = 0; column < text.columns(); ++column) {
-    const std::string name = lower_case(text.header()[column]);
-    const bool numeric = parse_number(first.fields[column]).has_value();
-    const bool node = name == "source" || name == "from" || name == "target" || name == "to";
-    if (node && !numeric) {
-      refuse_line(first.line, fmt::format("the node \"{}\" is no number. Number the nodes from 0, "
-                                          "or give a matrix in model.weights",
-                                          first.fields[column]));
-    }
-    if (name.starts_with("weight") || name.starts_with("delay") ||
-        (numeric && !is_named_like_row_numbers(name)))
-      columns.push_back(column);
-  }
-  return numbers_in(text, columns);
-}
-
-// A matrix that names both its rows and its columns need not have them in one order.
-void order_like_rows(const TextTable& text, std::vector<std::size_t>& columns) {
-  const Fields rows = text.row_names();
-  const Fields& header = text.header();
-  if (rows == header ||
-      !std::is_permutation(rows.begin(), rows.end(), header.begin(), header.end()))
-    return;
-  for (auto name = rows.begin(); name != rows.end(); ++name) {
-    if (std::count(rows.begin(), rows.end(), *name) > 1)
-      throw BadInput(fmt::format("two nodes are named \"{}\". Rename one", *name));
-    columns[name - rows.begin()] = std::find(header.begin(), header.end(), *name) - header.begin();
-  }
-}
-
 }  // namespace
 
 bool is_named_like_row_numbers(std::string_view column) {
@@ -99,15 +62,8 @@ bool is_named_like_row_numbers(std::string_view column) {
 NumberTable parse_table(std::string_view bytes, Expected expected) {
   if (bytes.starts_with(kNpyMagic)) return parse_npy(bytes, expected == Expected::sparse);
   if (expected == Expected::edges) {
-    if (bytes.find(" {'") != std::string_view::npos || bytes.find(" {}") != std::string_view::npos)
-      throw BadInput(
-          "the edges have NetworkX's dictionaries. Write them with data=False, or with "
-          "data=[\"weight\", \"delay\"]");
-    for (const auto& [source, target] : {std::pair("source", "target"), std::pair("from", "to")}) {
-      const std::optional<TableLayout> layout = layout_with_column(bytes, source);
-      if (layout && layout->separator != ' ' && TextTable(*layout).column(target))
-        return edges_in(TextTable(*layout));
-    }
+    if (const std::optional<TextTable> named = named_edges_in(bytes))
+      return numbers_in(*named, edge_columns(*named));
   }
   const TextTable text(layout_of_numbers(bytes, expected));
   std::vector<std::size_t> columns(text.columns());

@@ -26,7 +26,8 @@ inline bool names_an_index(std::string_view name) {
 TableLayout layout_of_numbers(std::string_view text, Expected expected);
 
 // Starts at the header with a column `name`, if there is one.
-std::optional<TableLayout> layout_with_column(std::string_view text, std::string_view name);
+std::optional<TableLayout> layout_with_column(std::string_view text, std::string_view name,
+                                              bool may_be_spaced = true);
 // Starts at the header with a column `label`, or else at the first line.
 TableLayout layout_of_records(std::string_view text);
 // Has a column `name`, or else a single one.

@@ -29,7 +29,7 @@ def test_a_graph_gives_the_same_bits_however_it_is_saved(ringsweep):
         lambda: EDGES[::-1].to_csv(path, index=False, sep=";", decimal=",", encoding="utf-8-sig"),
         lambda: EDGES.to_csv(path, index=False, header=["From", "To", "Weight", "Delay"], sep="\t"),
         lambda: EDGES.to_csv(path, index=False, header=False, sep=" "),
-        lambda: np.savetxt(path, EDGES),
+        lambda: np.savetxt(path, EDGES, header="the edges from the left to the right"),
         lambda: EDGES.assign(Type="Directed", Id=range(4)).to_csv(path, index=False),
     ):
         save()
@@ -95,6 +95,8 @@ def test_a_file_is_refused_only_where_its_shape_leaves_two_readings(ringsweep):
     assert "pandas" in ringsweep.refusal()
     EDGES.iloc[:, :3].to_csv(edges, header=False)
     assert "row numbers" in ringsweep.refusal()
+    edges.write_text("source,target,length\n0,1,NA\n1,0,2\n")
+    assert '"NA" in column 3' in ringsweep.refusal()
     edges.write_text("0 1 {}\n")
     assert "NetworkX" in ringsweep.refusal()
     edges.write_text("source,target\nV1,V2\n")
