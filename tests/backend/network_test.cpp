@@ -23,15 +23,24 @@ const std::vector<std::string> kModels{
     "topology = 'two-way-ring'\nsize = 7\nneighbours = 2\ntau = { values = [0, 0.1, 1.3] }",
     "topology = 'two-way-ring'\nsize = 5\ntau = 1\ndelay_spread = 0.9\nomega = 1000",
     "topology = 'lattice'\nshape = [3, 4]\ntau = 2\npattern = { random = 'uniform', scale = 2 }",
-    "topology = 'lattice'\nshape = [2, 3]\nboundary = 'open'\nnormalise = false\nkappa = 0.4\ntau "
-    "= 0.7",
-    "topology = 'all-to-all'\nsize = 6\ntau = { values = [0, 0.05, 1] }\n"
-    "coupling = { sin = [1, 0.3], cos = [0.2] }\nomega = { random = 'normal', width = 0.3 }",
+    R"(topology = 'lattice'
+       shape = [2, 3]
+       boundary = 'open'
+       normalise = false
+       kappa = 0.4
+       tau = 0.7)",
+    R"(topology = 'all-to-all'
+       size = 6
+       tau = { values = [0, 0.05, 1] }
+       coupling = { sin = [1, 0.3], cos = [0.2] }
+       omega = { random = 'normal', width = 0.3 })",
     "topology = 'all-to-all'\npattern = [0, 0.3, 0.1, 0.7]\ntau = 0.7",
-    "size = 4\ncoupling = { sin = [0.8], cos = [-0.6] }\nkappa = { random = 'uniform', width = 0.5 "
-    "}",
-    "edges = [[0, 1, 1, 0.4], [1, 2, 2, 0], [2, 2, 1, 9], [0, 2, 0.5, 1.7]]\nsize = 4\nomega = [1, "
-    "2, -1, 0.5]",
+    R"(size = 4
+       coupling = { sin = [0.8], cos = [-0.6] }
+       kappa = { random = 'uniform', width = 0.5 })",
+    R"(edges = [[0, 1, 1, 0.4], [1, 2, 2, 0], [2, 2, 1, 9], [0, 2, 0.5, 1.7]]
+       size = 4
+       omega = [1, 2, -1, 0.5])",
 };
 
 TEST_P(BackendTest, NetworksAgreeWithJitcdde) {
