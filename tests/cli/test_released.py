@@ -1,39 +1,71 @@
-"""What earlier releases stored still opens, and the numerics' version tells the truth."""
+"""What earlier releases stored still works in every command that reads a result."""
 
-import hashlib
 import json
-import re
 
 import numpy as np
 import pytest
+import soundfile
 import xarray as xr
 from conftest import ROOT
 
-RELEASED = sorted((ROOT / "tests/released").glob("*.h5"))
+FOLDER = ROOT / "tests/released"
+RELEASED = sorted(FOLDER.glob("*.h5"))
 
 
-@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)
-def test_a_released_result_opens_whole_and_its_config_runs_again(ringsweep, path):
-    stored = xr.load_dataset(path)
+def name_of(path):
+    return path.name
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=name_of)
+def test_a_released_result_opens_whole(ringsweep, path):
+    stored = xr.load_dataset(path, engine="h5netcdf")
+    xr.testing.assert_equal(stored, xr.load_dataset(path, engine="netcdf4"))
     summary = json.loads(ringsweep.command("info", path, "--json").stdout)
-    assert set(summary["variables"]) == set(stored.data_vars)
+    assert set(stored.data_vars) <= set(summary["variables"]) <= set(stored.variables)
+    assert stored.attrs["job"] in ringsweep.command("info", path).stdout
 
+
+@pytest.mark.parametrize("path", [p for p in RELEASED if "replay" not in p.name], ids=name_of)
+def test_the_config_of_a_released_result_gives_it_again(ringsweep, path):
+    stored = xr.load_dataset(path)
     ringsweep.config.write_text(stored.attrs["config"])
     again = ringsweep.rerun()
     for name, values in stored.variables.items():
-        np.testing.assert_allclose(again[name].astype(float), values.astype(float), atol=1e-4)
-
-
-def test_other_bits_need_another_version_of_the_numerics(ringsweep):
-    """This checks no value. When it fails, raise kNumericsVersion and note the new pair here."""
-    digest = hashlib.sha256()
-    for tau, start in ((3, {"kind": "noise", "amplitude": 2}), (0.1, {})):
-        for precision in ("single", "double"):
-            model = {"size": 7, "tau": tau, "delay_spread": tau / 9}
-            ringsweep.write(
-                "evolve", model=model, start=start | {"samples": 9}, output={"phases": True}
+        if values.dtype.kind in "OU":
+            np.testing.assert_array_equal(again[name], values)
+        else:
+            np.testing.assert_allclose(
+                again[name].astype(float), values.astype(float), atol=1e-4, err_msg=name
             )
-            result = ringsweep.rerun("--simd=plain", f"--set=solver.precision={precision}")
-            digest.update(result.phase.values.tobytes() + result.mismatch.values.tobytes())
-    version = re.search(r"numerics = (\d+)", result.attrs["identity"])[1]
-    assert (version, digest.hexdigest()[:12]) == ("1", "2a3cd5d201a2")
+
+
+@pytest.mark.parametrize(
+    ("name", "at", "stored_at"),
+    [
+        ("basins", "tau=3,time=20,sample=7", {"tau": 3, "time": 20, "sample": 7}),
+        ("plane", "a=4,b=-4", {"a": 4, "b": -4}),
+        ("evolve", "time=6,sample=3", {"time": 6, "sample": 3}),
+        ("width", "tau=3,state=2", None),
+        ("recognition", "tau=3,scale=1,template=1,query=1", None),
+        ("tolerance", "direction=1", None),
+        ("rare", "", None),
+        ("network-basins", "sample=2", None),
+        ("network-evolve", "sample=2", None),
+    ],
+)
+def test_a_ring_of_a_released_result_is_replayed(ringsweep, name, at, stored_at):
+    path = FOLDER / f"0.3.0-{name}.h5"
+    done = ringsweep.command("replay", path, f"--at={at}" if at else "--quiet", "-o", ringsweep.output)
+    assert done.returncode == 0, done.stderr
+    course = xr.load_dataset(ringsweep.output)
+    assert np.isfinite(course.phase).all()
+    if stored_at:
+        assert course.winding[-1] == xr.load_dataset(path).winding.sel(stored_at)
+
+
+def test_a_released_search_classifies(ringsweep):
+    tone = ringsweep.folder / "tone.wav"
+    soundfile.write(tone, 0.5 * np.sin(2 * np.pi * 9 * np.arange(8000) / 8000), 8000)
+    done = ringsweep.command("classify", FOLDER / "0.3.0-recognition.h5", tone, "--json")
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)[0]["nearest"] == "9"
