@@ -16,6 +16,7 @@ dependencies:
   - eigen
   - fmt
   - hdf5 * nompi*
+  - isa-l
   - libhwy
   - libpng
   - libsndfile

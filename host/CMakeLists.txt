@@ -1,17 +1,20 @@
 add_library(ringsweep_theory STATIC
   theory/basin_geometry.cpp theory/encoding.cpp theory/exponents.cpp theory/graph.cpp
-  theory/graph_mixing.cpp theory/graph_modes.cpp theory/locked_states.cpp theory/network_states.cpp theory/synchronous_states.cpp)
-target_link_libraries(ringsweep_theory PUBLIC ringsweep_core PRIVATE Eigen3::Eigen fmt::fmt)
+  theory/graph_mixing.cpp theory/graph_modes.cpp theory/locked_frequencies.cpp theory/locked_states.cpp
+  theory/network_states.cpp theory/synchronous_states.cpp)
+target_link_libraries(ringsweep_theory PUBLIC ringsweep_core PRIVATE Eigen3::Eigen fmt::fmt hwy::hwy)
+set_source_files_properties(theory/locked_frequencies.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
 add_library(ringsweep_io STATIC
-  io/audio_file.cpp io/delimited.cpp io/graph_table.cpp io/hdf5.cpp io/image_file.cpp io/input_file.cpp io/name_pattern.cpp
+  io/audio_file.cpp io/chunks.cpp io/delimited.cpp io/graph_table.cpp io/hdf5.cpp io/image_file.cpp
+  io/input_file.cpp io/name_pattern.cpp
   io/npy.cpp io/number_layout.cpp io/output_file.cpp io/record_layout.cpp io/result_writer.cpp io/spelling.cpp
   io/table.cpp io/text_table.cpp)
 target_include_directories(ringsweep_io SYSTEM PRIVATE
-  ${HDF5_INCLUDE_DIRS} ${SNDFILE_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
+  ${HDF5_INCLUDE_DIRS} ${ISAL_INCLUDE_DIR} ${SNDFILE_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(ringsweep_io PUBLIC ringsweep_core
   PRIVATE fmt::fmt OpenSSL::Crypto PNG::PNG ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${SNDFILE_LIBRARY}
-  ${UTF8PROC_LIBRARY})
+  ${ISAL_LIBRARY} ${UTF8PROC_LIBRARY})
 
 add_library(ringsweep_features STATIC features/mel.cpp features/signal.cpp features/spectrum.cpp)
 target_include_directories(ringsweep_features SYSTEM PRIVATE ${SOXR_INCLUDE_DIR})
@@ -30,7 +33,7 @@ add_library(ringsweep_sweep STATIC
   studies/adaptive.cpp studies/rare.cpp studies/study.cpp studies/tilted_starts.cpp studies/tolerance.cpp
   sweep/audit.cpp sweep/batches.cpp sweep/cells.cpp sweep/discrepancy.cpp sweep/estimate.cpp
   sweep/limits.cpp sweep/machine.cpp sweep/network_cells.cpp sweep/patterns.cpp sweep/progress.cpp
-  sweep/provenance.cpp sweep/resources.cpp sweep/survey.cpp sweep/sweep.cpp)
+  sweep/provenance.cpp sweep/resources.cpp sweep/settling_cost.cpp sweep/survey.cpp sweep/sweep.cpp)
 target_link_libraries(ringsweep_sweep PUBLIC ringsweep_config Threads::Threads
   PRIVATE fmt::fmt)
 
@@ -44,7 +47,7 @@ add_library(ringsweep_jobs STATIC
   jobs/crossing_output.cpp jobs/data_coordinates.cpp jobs/evolve.cpp jobs/layout.cpp
   jobs/measures_output.cpp jobs/network_output.cpp jobs/query_output.cpp jobs/rare.cpp
   jobs/rate_output.cpp jobs/recognition.cpp jobs/replay_output.cpp jobs/search.cpp jobs/state_counts.cpp
-  jobs/states.cpp jobs/tolerance.cpp)
+  jobs/state_table.cpp jobs/states.cpp jobs/tolerance.cpp)
 target_link_libraries(ringsweep_jobs PUBLIC ringsweep_recognition PRIVATE fmt::fmt)
 
 add_library(ringsweep_journal STATIC

@@ -1,11 +1,15 @@
+add_library(ringsweep_screen_plan STATIC screen_plan.cpp)
+target_link_libraries(ringsweep_screen_plan PUBLIC ringsweep_core)
+
 # No -march here: Highway compiles the kernels for each instruction set and picks one at run time.
-add_library(ringsweep_cpu STATIC cpu/cpu_backend.cpp cpu/lanes.cpp cpu/networks.cpp)
-target_link_libraries(ringsweep_cpu PUBLIC ringsweep_core PRIVATE hwy::hwy)
+add_library(ringsweep_cpu STATIC
+  cpu/cpu_backend.cpp cpu/labels.cpp cpu/lanes.cpp cpu/networks.cpp cpu/screening.cpp)
+target_link_libraries(ringsweep_cpu PUBLIC ringsweep_core PRIVATE ringsweep_screen_plan hwy::hwy)
 # Lets loops over the lanes with floor() and selections become vectors. No result changes.
 target_compile_options(ringsweep_cpu PRIVATE -fno-trapping-math)
 
 add_library(ringsweep_launch_plan STATIC cuda/launch_plan.cpp)
-target_link_libraries(ringsweep_launch_plan PUBLIC ringsweep_core)
+target_link_libraries(ringsweep_launch_plan PUBLIC ringsweep_core ringsweep_screen_plan)
 
 if(RINGSWEEP_HAS_CUDA)
   add_library(ringsweep_cuda STATIC cuda/cuda_backend.cu)

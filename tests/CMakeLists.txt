@@ -23,13 +23,14 @@ target_link_libraries(emulator PUBLIC ringsweep_launch_plan PRIVATE Boost::conte
 add_library(backend_suite OBJECT
   backend/consistency_test.cpp backend/history_test.cpp backend/network_test.cpp
   backend/networks.cpp backend/oracle_test.cpp backend/reference_test.cpp backend/rings.cpp
-  backend/scores_test.cpp)
+  backend/scores_test.cpp backend/screen_test.cpp)
 target_link_libraries(backend_suite PUBLIC test_settings ringsweep_sweep fmt::fmt)
 
 add_executable(host_tests
   backend/planted_faults_test.cpp backend/subjects_host.cpp
   unit/audit_test.cpp unit/geometry_test.cpp unit/launch_plan_test.cpp unit/pipeline_test.cpp
-  unit/random_test.cpp unit/sweep_test.cpp unit/theory_test.cpp)
+  unit/random_test.cpp unit/settling_cost_test.cpp unit/state_table_test.cpp unit/sweep_test.cpp
+  unit/theory_test.cpp)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 target_include_directories(host_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(host_tests PRIVATE backend_suite emulator ringsweep_cpu ringsweep_engine fmt::fmt)

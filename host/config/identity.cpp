@@ -13,6 +13,14 @@ namespace ringsweep {
 namespace {
 
 constexpr std::string_view kIs = " = ";
+constexpr const char* kNumericsKey = "the program's version of the numerics";
+
+// With every change that alters bits on any back end, give the sweeps that it touches a number
+// higher than all before. The others keep theirs, so their unfinished work can be carried on.
+int numerics_version(const SweepConfig& config) {
+  const bool labels_rings = config.integrates() && config.task == Task::settle && !config.network;
+  return labels_rings ? 2 : 1;
+}
 
 // By name, the values here and there that are not the same.
 auto unequal_values(const std::string& here, const std::string& there) {
@@ -47,7 +55,7 @@ void add_data_sets(const RecognitionConfig& recognition,
 
 std::string identity_of(const SweepConfig& config) {
   std::map<std::string, std::string> values = config.flat_keys;
-  values["the program's version of the numerics"] = std::to_string(kNumericsVersion);
+  values[kNumericsKey] = std::to_string(numerics_version(config));
   if (config.recognition) {
     values.erase("data.folder");
     add_data_sets(*config.recognition, values);
@@ -84,6 +92,11 @@ std::string differences(const std::string& here, const std::string& there) {
 bool differ_only_in_samples(const std::string& a, const std::string& b) {
   const auto unequal = unequal_values(a, b);
   return unequal.size() == 1 && unequal.contains("start.samples");
+}
+
+bool differ_only_in_numerics(const std::string& a, const std::string& b) {
+  const auto unequal = unequal_values(a, b);
+  return unequal.size() == 1 && unequal.contains(kNumericsKey);
 }
 
 }  // namespace ringsweep

@@ -9,9 +9,6 @@
 
 namespace ringsweep {
 
-// Raise this with every change that alters a ring's bits on any back end.
-inline constexpr int kNumericsVersion = 1;
-
 // A recognition's features must have been computed, since that hashes the recordings.
 std::string identity_of(const SweepConfig& config);
 
@@ -22,5 +19,6 @@ std::string tag_of(const std::string& identity);
 std::string differences(const std::string& here, const std::string& there);
 
 bool differ_only_in_samples(const std::string& a, const std::string& b);
+bool differ_only_in_numerics(const std::string& a, const std::string& b);
 
 }  // namespace ringsweep

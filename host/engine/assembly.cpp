@@ -12,7 +12,7 @@
 namespace ringsweep {
 
 Assembly::Assembly(const SweepConfig& config, const Survey& survey, const OutputRequest& request,
-                   const std::filesystem::path& extended, bool partial)
+                   const std::filesystem::path& extended, bool partial, unsigned threads)
     : config_(config),
       survey_(survey),
       partial_(partial),
@@ -31,7 +31,7 @@ Assembly::Assembly(const SweepConfig& config, const Survey& survey, const Output
     }
     earlier_.emplace(extended);
   }
-  job_->begin(writer_, {output_.private_path().string() + "-counts", partial,
+  job_->begin(writer_, {output_.private_path().string() + "-counts", threads, partial,
                         earlier_ ? &*earlier_ : nullptr});
 }
 

@@ -14,7 +14,7 @@ class Assembly {
  public:
   // An extension takes its first samples from the result at `extended`.
   Assembly(const SweepConfig& config, const Survey& survey, const OutputRequest& request,
-           const std::filesystem::path& extended, bool partial);
+           const std::filesystem::path& extended, bool partial, unsigned threads);
 
   // In the order of the instances.
   void record(const FinishedBatch& finished);

@@ -34,7 +34,8 @@ std::vector<std::unique_ptr<Backend>> open_gpus(const HardwareOptions& options,
 
 }  // namespace
 
-Survey survey_sweep(SweepConfig& config, const std::function<void(const Survey&)>& check) {
+Survey survey_sweep(SweepConfig& config, unsigned threads,
+                    const std::function<void(const Survey&)>& check) {
   const auto accept = [&](const Survey& survey) {
     if (config.precision_is_open && survey.faintest_radians < kFaintestInSingle)
       config.precision = Precision::float64;
@@ -42,7 +43,7 @@ Survey survey_sweep(SweepConfig& config, const std::function<void(const Survey&)
     return survey;
   };
   if (const std::optional<Survey> some = survey_some_cells(config)) accept(*some);
-  return accept(survey_cells(config));
+  return accept(survey_cells(config, threads));
 }
 
 Engine::Engine(SweepConfig& config, const HardwareOptions& options, const MachineShare& machine,
@@ -52,9 +53,9 @@ Engine::Engine(SweepConfig& config, const HardwareOptions& options, const Machin
   for (const auto& gpu : gpus_) backends.devices.push_back(gpu.get());
   if (gpus_.empty()) backends.devices.push_back(cpu_.get());
   Resources resources;
-  survey_ = survey_sweep(config, [&](const Survey& survey) {
+  const unsigned threads = options.threads > 0 ? options.threads : machine.threads;
+  survey_ = survey_sweep(config, threads, [&](const Survey& survey) {
     check(survey, backends.sweep());
-    const unsigned threads = options.threads > 0 ? options.threads : machine.threads;
     resources = plan_resources(config, survey, backends, threads, machine.memory_bytes);
   });
   sweep_.emplace(Sweep{config, survey_, backends, resources});

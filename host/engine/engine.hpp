@@ -14,7 +14,8 @@ namespace ringsweep {
 
 // Also settles a recognition's precision. `check` may refuse the sweep, and for a large one sees a
 // sample of the cells first.
-Survey survey_sweep(SweepConfig& config, const std::function<void(const Survey&)>& check);
+Survey survey_sweep(SweepConfig& config, unsigned threads,
+                    const std::function<void(const Survey&)>& check);
 
 class Engine {
  public:

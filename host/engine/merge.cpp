@@ -69,6 +69,7 @@ OutputRequest request_for(const MergeOptions& options, const SweepConfig& config
 RunStatus assemble(const MergeOptions& options, const JournalKey& key) {
   std::optional<SweepConfig> config;
   Survey survey;
+  const unsigned threads = Crew().machine().threads;
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
     const JournalScan scan(options.output, key);
     if (!scan.header()) throw RunFailure("the journals have disappeared");
@@ -77,13 +78,13 @@ RunStatus assemble(const MergeOptions& options, const JournalKey& key) {
     if (partial && (!options.partial || scan.covered().empty())) refuse_missing(scan, options);
     if (!config) {
       config = config_of(header, key, options.output);
-      survey = survey_sweep(*config, [](const Survey& /*survey*/) {});
+      survey = survey_sweep(*config, threads, [](const Survey& /*survey*/) {});
     }
 
     OutputRequest request = request_for(options, *config, header, partial);
     remove_unfinished_files(request.path, key.tag, true);
     request.bytes = make_job(*config, survey)->file_size().stored;
-    Assembly assembly(*config, survey, request, options.output, partial);
+    Assembly assembly(*config, survey, request, options.output, partial, threads);
     const Assembly::Replay replay = assembly.replay(scan, options.stop, options.log);
     if (replay == Assembly::Replay::stopped) return RunStatus::stopped;
     if (replay == Assembly::Replay::damaged) {

@@ -24,6 +24,12 @@ namespace {
 constexpr double kMostPhases = 1e8;
 constexpr double kMostTimes = 1e6;
 
+// Its rings are the same, and only their last bits may differ.
+bool has_other_numerics(const SweepConfig& config, const ResultReader& result) {
+  return !result.has_attribute("identity") ||
+         differ_only_in_numerics(identity_of(config), result.text("identity"));
+}
+
 SweepConfig config_of(const ResultReader& result, const std::filesystem::path& path) {
   const std::string job = result.text("job");
   if (job == "states" || job == "replay") {
@@ -37,7 +43,7 @@ SweepConfig config_of(const ResultReader& result, const std::filesystem::path& p
     if (hashes.find(input.sha256) != std::string::npos) continue;
     throw BadInput(fmt::format("{} has changed since the sweep. Restore it", input.path.string()));
   }
-  if (result.has_attribute("identity") && result.text("identity") != identity_of(config)) {
+  if (!has_other_numerics(config, result) && result.text("identity") != identity_of(config)) {
     throw BadInput(fmt::format("the sweep cannot be repeated: {}",
                                differences(identity_of(config), result.text("identity"))));
   }
@@ -116,6 +122,12 @@ void compare_with_stored(const SweepConfig& config, const ResultReader& result,
                 (address.cell * config.time_count() + address.time_point) * config.start.samples +
                     address.sample);
   if (stored == winding) return;
+  if (has_other_numerics(config, result)) {
+    return say(log,
+               "Note: the sweep found another W with the numerics of version {}. This ring is "
+               "sensitive to rounding\n",
+               result.text("ringsweep_version"));
+  }
   say(log,
       "Note: the sweep found another W on {} ({}). This ring is sensitive to rounding; --backend "
       "and --simd choose the same hardware\n",

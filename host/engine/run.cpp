@@ -189,7 +189,8 @@ class Run {
       // What killed runs have left may be as large as the result.
       remove_unfinished_files(options_.output, setup_->request.tag, true);
       const Sweep& sweep = setup_->engine->sweep();
-      Assembly assembly(sweep.config, sweep.survey, setup_->request, options_.output, false);
+      Assembly assembly(sweep.config, sweep.survey, setup_->request, options_.output, false,
+                        sweep.resources.threads);
       const Assembly::Replay replay = assembly.replay(*scan_, options_.stop, options_.log);
       if (replay == Assembly::Replay::stopped) return RunStatus::stopped;
       if (replay == Assembly::Replay::damaged) {

@@ -22,7 +22,9 @@ Stint::Stint(const RunOptions& options, const Setup& setup, std::vector<AuditRep
         pack_header({setup.identity, config.resolved_toml, config.instance_count(), provenance_}),
         deadline.start(), options.sync_seconds, options.stop);
   }
-  if (writes_result) assembly_.emplace(config, sweep_.survey, setup.request, options.output, false);
+  if (writes_result)
+    assembly_.emplace(config, sweep_.survey, setup.request, options.output, false,
+                      sweep_.resources.threads);
 }
 
 Stint::~Stint() {

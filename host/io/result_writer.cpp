@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "host/io/chunks.hpp"
 #include "host/io/hdf5.hpp"
 
 namespace ringsweep {
@@ -16,7 +17,7 @@ using hdf5::Handle;
 
 struct Variable::Dataset {
   Handle handle;
-  Storage storage;
+  ChunkGrid chunks;
   std::vector<std::string> words;
 };
 
@@ -67,70 +68,86 @@ void write_text(hid_t object, const std::string& name, const std::string& text) 
   write_attribute(object, name, type.id(), type.id(), static_cast<const void*>(&characters));
 }
 
-// Chunks that are whole runs of the row-major order, so that each is compressed once. Small
-// variables stay as they are.
-void compress(hid_t creation, const std::vector<hsize_t>& shape) {
-  constexpr hsize_t kChunkElements = 1U << 15U;
-  std::vector<hsize_t> chunk(shape.size());
-  hsize_t room = kChunkElements;
-  for (std::size_t d = shape.size(); d-- > 0;) {
-    if (shape[d] == 0) return;
-    chunk[d] = std::clamp<hsize_t>(room, 1, shape[d]);
-    room /= shape[d];
-  }
-  if (room > 0) return;
-  check(H5Pset_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));
+// The bit of the first filter below, in the mask of those that a chunk has skipped.
+constexpr std::uint32_t kWithoutShuffle = 1;
+
+void compress(hid_t creation, const ChunkGrid& chunks) {
+  const std::vector<hsize_t> extent(chunks.extent().begin(), chunks.extent().end());
+  check(H5Pset_chunk(creation, static_cast<int>(extent.size()), extent.data()));
   check(H5Pset_shuffle(creation));
   check(H5Pset_deflate(creation, 1));
 }
 
-template <class Stored>
-void write_run(hid_t dataset, hid_t type, std::uint64_t first, const std::vector<Stored>& stored) {
-  hdf5::for_each_box(dataset, first, stored.size(), [&](hid_t memory, hid_t file, auto done) {
-    return H5Dwrite(dataset, type, memory, file, H5P_DEFAULT,
-                    static_cast<const void*>(&stored[done]));
+void write_run(hid_t dataset, Storage storage, std::uint64_t first, std::uint64_t count,
+               const void* values) {
+  const Handle type = type_of(storage);
+  const std::size_t each = H5Tget_size(type.id());
+  hdf5::for_each_box(dataset, first, count, [&](hid_t memory, hid_t file, auto done) {
+    return H5Dwrite(dataset, type.id(), memory, file, H5P_DEFAULT,
+                    static_cast<const std::byte*>(values) + done * each);
   });
 }
 
-// HDF5's own conversion is several times slower than a plain loop.
-template <class Stored>
-void write_as(hid_t dataset, hid_t type, std::uint64_t first, const std::vector<double>& values) {
-  write_run(dataset, type, first, std::vector<Stored>(values.begin(), values.end()));
-}
-
-std::vector<const char*> spelt_out(const std::vector<double>& indices,
+std::vector<const char*> spelt_out(std::span<const std::int64_t> indices,
                                    const std::vector<std::string>& words) {
   std::vector<const char*> texts;
   texts.reserve(indices.size());
-  for (const double index : indices)
-    texts.push_back(words[static_cast<std::size_t>(index)].c_str());
+  for (const std::int64_t index : indices) texts.push_back(words[index].c_str());
   return texts;
 }
 
 }  // namespace
 
-Variable::Variable(std::unique_ptr<Dataset> dataset) : dataset_(std::move(dataset)) {}
+Variable::Variable(std::unique_ptr<Dataset> dataset, Storage storage)
+    : dataset_(std::move(dataset)),
+      storage_(storage),
+      buffer_(new std::byte[kBuffered * sizeof(double)]) {}
 Variable::~Variable() = default;
 
 void Variable::flush() {
-  if (buffer_.empty()) return;
+  if (buffered_ == 0) return;
   hdf5::initialise();
   const hid_t dataset = dataset_->handle.id();
-  const Handle stored = type_of(dataset_->storage);
-  const hid_t type = stored.id();
-  switch (dataset_->storage) {
-    case Storage::boolean:
-    case Storage::int8: write_as<std::int8_t>(dataset, type, first_, buffer_); break;
-    case Storage::int32: write_as<std::int32_t>(dataset, type, first_, buffer_); break;
-    case Storage::int64: write_as<std::int64_t>(dataset, type, first_, buffer_); break;
-    case Storage::float32: write_as<float>(dataset, type, first_, buffer_); break;
-    case Storage::float64: write_as<double>(dataset, type, first_, buffer_); break;
-    case Storage::text:
-      write_run(dataset, type, first_, spelt_out(buffer_, dataset_->words));
-      break;
+  if (storage_ == Storage::text) {
+    const std::span indices(reinterpret_cast<const std::int64_t*>(buffer_.get()), buffered_);
+    write_run(dataset, storage_, first_, buffered_, spelt_out(indices, dataset_->words).data());
+  } else {
+    write_run(dataset, storage_, first_, buffered_, buffer_.get());
   }
-  first_ += buffer_.size();
-  buffer_.clear();
+  first_ += std::exchange(buffered_, 0);
+}
+
+std::uint64_t Variable::chunk_end(std::uint64_t element) const {
+  return dataset_->chunks.end_of(element);
+}
+
+EncodedRun Variable::encode(std::uint64_t first, std::span<const std::byte> values,
+                            bool shuffle) const {
+  const ChunkGrid& grid = dataset_->chunks;
+  EncodedRun run{{}, shuffle};
+  for (; !values.empty(); first = grid.end_of(first)) {
+    const auto own = values.first((grid.end_of(first) - first) * sizeof(double));
+    const auto* const plain = reinterpret_cast<const std::uint8_t*>(own.data());
+    run.chunks.push_back({first, grid.exists() ? compress_chunk(own, grid.elements(), shuffle)
+                                               : std::vector(plain, plain + own.size())});
+    values = values.subspan(own.size());
+  }
+  return run;
+}
+
+void Variable::write(const EncodedRun& run) {
+  hdf5::initialise();
+  const hid_t dataset = dataset_->handle.id();
+  for (const auto& [first, bytes] : run.chunks) {
+    if (!dataset_->chunks.exists()) {
+      write_run(dataset, storage_, first, bytes.size() / sizeof(double), bytes.data());
+      continue;
+    }
+    const std::vector<std::uint64_t> corner = dataset_->chunks.coordinates_of(first);
+    check(H5Dwrite_chunk(dataset, H5P_DEFAULT, run.shuffled ? 0 : kWithoutShuffle,
+                         std::vector<hsize_t>(corner.begin(), corner.end()).data(), bytes.size(),
+                         bytes.data()));
+  }
 }
 
 Variable& ResultWriter::File::create(const VariableSpec& spec, const std::vector<hsize_t>& shape) {
@@ -145,7 +162,8 @@ Variable& ResultWriter::File::create(const VariableSpec& spec, const std::vector
   // HDF5 must fill text, whose elements point into its heap.
   if (spec.storage != Storage::text) check(H5Pset_fill_time(creation.id(), H5D_FILL_TIME_NEVER));
   if (real) check(H5Pset_fill_value(creation.id(), H5T_NATIVE_DOUBLE, &kFill));
-  if (spec.compressed) compress(creation.id(), shape);
+  const ChunkGrid chunks({shape.begin(), shape.end()}, spec.compressed);
+  if (chunks.exists()) compress(creation.id(), chunks);
 
   const Handle space(shape.empty()
                          ? H5Screate(H5S_SCALAR)
@@ -156,8 +174,9 @@ Variable& ResultWriter::File::create(const VariableSpec& spec, const std::vector
   if (spec.storage == Storage::boolean) write_text(dataset.id(), "dtype", "bool");
   if (!spec.description.empty()) write_text(dataset.id(), "long_name", spec.description);
 
-  return *variables.emplace_back(new Variable(std::make_unique<Variable::Dataset>(
-      Variable::Dataset{std::move(dataset), spec.storage, spec.words})));
+  return *variables.emplace_back(new Variable(std::make_unique<Variable::Dataset>(Variable::Dataset{
+                                                  std::move(dataset), chunks, spec.words}),
+                                              spec.storage));
 }
 
 void ResultWriter::File::add_scale(const VariableSpec& spec, std::span<const double> values) {

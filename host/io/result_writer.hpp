@@ -1,6 +1,8 @@
 // Writes an HDF5 file in the layout of netCDF-4, which xarray opens with named dimensions.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -25,8 +27,17 @@ struct VariableSpec {
   std::vector<std::string> words{};  // text: an element is pushed as its index among these
 };
 
+// Whole chunks of a variable, as the file stores them.
+struct EncodedRun {
+  struct Chunk {
+    std::uint64_t first;  // element
+    std::vector<std::uint8_t> bytes;
+  };
+  std::vector<Chunk> chunks;
+  bool shuffled = false;
+};
+
 // Takes a variable's elements in row-major order, with jumps, and writes them in large pieces.
-// Integers pass through doubles, which hold every count that a sweep may have.
 class Variable {
  public:
   Variable(const Variable&) = delete;
@@ -35,27 +46,63 @@ class Variable {
 
   template <class Number>
   void push(Number value) {
-    buffer_.push_back(static_cast<double>(value));
-    if (buffer_.size() == kBuffered) flush();
+    push_each(1, [&](std::size_t /*i*/) { return value; });
+  }
+
+  // Pushes make(i) for each i below `count`.
+  template <class Make>
+  void push_each(std::size_t count, const Make& make) {
+    switch (storage_) {
+      case Storage::boolean:
+      case Storage::int8: return push_as<std::int8_t>(count, make);
+      case Storage::int32: return push_as<std::int32_t>(count, make);
+      case Storage::text:
+      case Storage::int64: return push_as<std::int64_t>(count, make);
+      case Storage::float32: return push_as<float>(count, make);
+      case Storage::float64: return push_as<double>(count, make);
+    }
   }
 
   void seek(std::uint64_t element) {
-    if (element == first_ + buffer_.size()) return;
+    if (element == first_ + buffered_) return;
     flush();
     first_ = element;
   }
+
+  // In place of push(), for a large variable of int64 or float64 whose compression should be shared
+  // among threads. chunk_end() and encode() may be called by several at once. A run must begin and
+  // end where chunks do. Shuffling the bytes pays for reals that vary smoothly.
+  [[nodiscard]] std::uint64_t chunk_end(std::uint64_t element) const;
+  [[nodiscard]] EncodedRun encode(std::uint64_t first, std::span<const std::byte> values,
+                                  bool shuffle) const;
+  void write(const EncodedRun& run);
 
  private:
   friend class ResultWriter;
   struct Dataset;
   static constexpr std::size_t kBuffered = 1U << 15U;
 
-  explicit Variable(std::unique_ptr<Dataset> dataset);
+  Variable(std::unique_ptr<Dataset> dataset, Storage storage);
   void flush();
 
+  template <class Stored, class Make>
+  void push_as(std::size_t count, const Make& make) {
+    for (std::size_t done = 0; done < count;) {
+      const std::size_t part = std::min(count - done, kBuffered - buffered_);
+      Stored* const into = reinterpret_cast<Stored*>(buffer_.get()) + buffered_;
+      for (std::size_t i = 0; i < part; ++i) into[i] = static_cast<Stored>(make(done + i));
+      done += part;
+      buffered_ += part;
+      if (buffered_ == kBuffered) flush();
+    }
+  }
+
   std::unique_ptr<Dataset> dataset_;
+  Storage storage_;
   std::uint64_t first_ = 0;
-  std::vector<double> buffer_;
+  std::size_t buffered_ = 0;
+  // Not cleared, so the pages that a short variable never reaches cost nothing.
+  std::unique_ptr<std::byte[]> buffer_;  // NOLINT(modernize-avoid-c-arrays)
 };
 
 // Not thread-safe.

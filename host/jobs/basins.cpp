@@ -44,7 +44,7 @@ class BasinsJob : public Job {
 
   void begin(ResultWriter& writer, const JobSetting& setting) override {
     layout_.begin(writer, setting);
-    states_.emplace(config_, setting.scratch);
+    states_.emplace(config_, setting.scratch, setting.threads);
     if (setting.earlier != nullptr) earlier_.emplace(*setting.earlier);
     const Dimensions& cells = layout_.cell_axes();
     time_limit_ =
@@ -105,22 +105,28 @@ class BasinsJob : public Job {
   }
 
   void record_instances(const PieceResults& part) {
-    const Status unsettled = part.group != nullptr     ? kUndecided
-                             : part.piece.plan.valid() ? kMissing
-                                                       : kInvalid;
+    const Status not_run = part.piece.plan.valid() ? kMissing : kInvalid;
     for (std::size_t point = 0; point < config_.time_count(); ++point) {
       for (Variable* variable : {winding_, status_, settle_time_}) {
         variable->seek(layout_.first_instance(part.piece, point));
       }
       const double limit = time_limit(part.piece.plan, point);
-      for (std::uint32_t i = 0; i < part.piece.count; ++i) {
-        const Outcome outcome =
-            part.group == nullptr ? Outcome{} : part.results.outcomes[part.group->first_ring + i];
-        const bool settled = outcome.winding != kNoWinding && outcome.event_time <= limit;
-        winding_->push(settled ? outcome.winding : kNoWinding);
-        status_->push(settled ? kSettled : unsettled);
-        settle_time_->push(settled ? outcome.event_time : kNaN);
+      const std::size_t count = part.piece.count;
+      if (part.group == nullptr) {
+        winding_->push_each(count, [](std::size_t /*i*/) { return kNoWinding; });
+        status_->push_each(count, [&](std::size_t /*i*/) { return not_run; });
+        settle_time_->push_each(count, [](std::size_t /*i*/) { return kNaN; });
+        continue;
       }
+      const Outcome* const rings = &part.results.outcomes[part.group->first_ring];
+      const auto settled = [=](std::size_t i) {
+        return rings[i].winding != kNoWinding && rings[i].event_time <= limit;
+      };
+      winding_->push_each(
+          count, [=](std::size_t i) { return settled(i) ? rings[i].winding : kNoWinding; });
+      status_->push_each(count, [=](std::size_t i) { return settled(i) ? kSettled : kUndecided; });
+      settle_time_->push_each(
+          count, [=](std::size_t i) { return settled(i) ? rings[i].event_time : kNaN; });
     }
   }
 

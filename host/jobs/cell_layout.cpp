@@ -5,15 +5,12 @@
 #include "ringsweep/results.hpp"
 
 namespace ringsweep {
-namespace {
 
 VariableSpec bound_of(VariableSpec spec, const std::string& end) {
   spec.description = end + " end of the 95% interval of " + spec.name;
   spec.name += "_" + end;
   return spec;
 }
-
-}  // namespace
 
 Dimensions operator+(Dimensions left, const Dimensions& right) {
   left.insert(left.end(), right.begin(), right.end());

@@ -13,6 +13,9 @@ namespace ringsweep {
 Dimensions operator+(Dimensions left, const Dimensions& right);
 
 void add_axis(ResultWriter& writer, const Axis& axis);
+// For the "low" or "high" end of a share's interval.
+VariableSpec bound_of(VariableSpec spec, const std::string& end);
+
 Storage storage_of(const Axis& axis);
 
 // A share with the two ends of its interval.

@@ -1,25 +1,12 @@
 #include "host/jobs/state_counts.hpp"
 
-#include <utility>
+#include <algorithm>
 
 #include "host/jobs/network_output.hpp"
+#include "host/jobs/state_table.hpp"
+#include "host/sweep/pipeline.hpp"
 
 namespace ringsweep {
-namespace {
-
-struct SpooledCell {
-  RingParameters ring;
-  std::uint64_t samples;
-  std::uint32_t size;  // 0 for an invalid cell
-  std::uint32_t states;
-};
-
-struct SpooledState {
-  std::int64_t winding;
-  SampleCount samples;
-};
-
-}  // namespace
 
 EarlierCounts::EarlierCounts(const ResultReader& result)
     : windings_(result.read("state", 0, result.element_count("state"))),
@@ -47,10 +34,10 @@ void EarlierCounts::add_cell(std::uint64_t cell, CountsByWinding& settled, Sampl
 void StateCounts::add_cell(const CellPlan& plan, std::uint64_t samples,
                            const CountsByWinding& counts, bool longest_time) {
   ++cells_;
-  spool_.write(SpooledCell{plan.ring(), samples, plan.valid() ? plan.size : 0,
+  spool_.write(CountedCell{plan.ring(), samples, plan.valid() ? plan.size : 0,
                            static_cast<std::uint32_t>(counts.size())});
   for (const auto& [winding, reaching] : counts) {
-    spool_.write(SpooledState{winding, reaching});
+    spool_.write(CountedState{winding, reaching});
     if (longest_time) totals_[winding] += reaching.count;
   }
 }
@@ -66,44 +53,30 @@ void StateCounts::write(ResultWriter& writer, const Dimensions& cell_axes) {
       {"total_count", Storage::int64, {"state"}, "rings of all cells that reach the state"});
   for (const auto& total : totals_) total_count.push(total.second);
 
-  const auto over_states = [&](const std::string& name, Storage storage, const std::string& text) {
-    return VariableSpec{name, storage, cell_axes + Dimensions{"state"}, text, true};
-  };
-  Variable& count =
-      writer.add_variable(over_states("count", Storage::int64, "samples that reach the state"));
-  ShareVariables fraction(writer, over_states("fraction", Storage::float64,
-                                              "share of all samples that reach the state"));
-  Variable& frequency =
-      writer.add_variable(over_states("frequency", Storage::float64, "locked frequency Ω"));
-  Variable& example = writer.add_variable(
-      over_states("example", Storage::int64, "first sample that reaches the state"));
-
+  StateTable table(writer, cell_axes, windings, config_.network.has_value());
+  if (windings.empty()) return;
+  // Each holds a few megabytes, and beyond these the disk is the limit.
+  constexpr unsigned kMostThreads = 16;
   spool_.rewind();
-  for (std::uint64_t index = 0; index < cells_; ++index) {
-    const auto cell = spool_.read<SpooledCell>();
-    const Share none = wilson_share(0, cell.samples);
-    std::uint32_t unread = cell.states;
-    const auto next_state = [&] {
-      return unread-- > 0 ? spool_.read<SpooledState>() : SpooledState{kNoWinding, {}};
-    };
-    SpooledState next = next_state();
-    for (const double winding : windings) {
-      SampleCount found;
-      if (static_cast<double>(next.winding) == winding)
-        found = std::exchange(next, next_state()).samples;
-      count.push(found.count);
-      example.push(found.example);
-      if (cell.size == 0) {
-        fraction.push({});
-        frequency.push(kNaN);
-      } else {
-        fraction.push(found.count == 0 ? none : wilson_share(found.count, cell.samples));
-        frequency.push(config_.network
-                           ? found.frequency
-                           : locked_frequency(cell.ring, winding / cell.size).value_or(kNaN));
-      }
+  std::uint64_t read = 0;
+  Pipeline<CellBlock, StateTable::Encoded> pipeline;
+  pipeline.next = [&]() -> std::optional<CellBlock> {
+    if (read == cells_) return std::nullopt;
+    CellBlock block{read, {}, {}};
+    for (const std::uint64_t end = table.block_end(read); read < end; ++read) {
+      const CountedCell& cell = block.cells.emplace_back(spool_.read<CountedCell>());
+      for (std::uint32_t s = 0; s < cell.states; ++s)
+        block.states.push_back(spool_.read<CountedState>());
     }
-  }
+    return block;
+  };
+  pipeline.make_processor = [&] {
+    return [&, rows = StateTable::Rows()](CellBlock&& block) mutable {
+      return table.encode(block, rows);
+    };
+  };
+  pipeline.consume = [&](StateTable::Encoded&& encoded) { table.write(encoded); };
+  pipeline.run(table.block_end(0) == cells_ ? 1 : std::min(threads_, kMostThreads));
 }
 
 }  // namespace ringsweep

@@ -47,8 +47,8 @@ class EarlierCounts {
 
 class StateCounts {
  public:
-  StateCounts(const SweepConfig& config, const std::filesystem::path& scratch)
-      : config_(config), spool_(scratch) {}
+  StateCounts(const SweepConfig& config, const std::filesystem::path& scratch, unsigned threads)
+      : config_(config), threads_(threads), spool_(scratch) {}
 
   // For each cell in order. Only cells at the longest time count towards the totals.
   void add_cell(const CellPlan& plan, std::uint64_t samples, const CountsByWinding& counts,
@@ -57,6 +57,7 @@ class StateCounts {
 
  private:
   const SweepConfig& config_;
+  unsigned threads_;
   Spool spool_;
   std::uint64_t cells_ = 0;
   std::map<std::int32_t, std::uint64_t> totals_;

@@ -79,8 +79,9 @@ class Estimator {
   // Visits fresh starts in order.
   template <class Visit>
   void try_starts(std::uint64_t count, const Visit& visit) {
-    Work work = bench_.work_for_given_turns(plan_.size);
-    bench_.add_given_group(plan_, 0, work);
+    Work work = bench_.work_for_given_turns(StartKind::phases, plan_.size);
+    bench_.planner.append_sites(plan_, work.sites);
+    Workbench::add_given_group(plan_, work);
     const std::uint64_t at_once = bench_.rings_at_once(work, plan_);
     std::vector<TiltedStarts::Drawn> drawn;
     for (const std::uint64_t end = next_sample_ + count; next_sample_ < end;) {

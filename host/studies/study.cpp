@@ -14,21 +14,21 @@ Results Workbench::run(const Work& work) const {
   return worker.run(work);
 }
 
-Work Workbench::work_for_given_turns(std::uint32_t size) const {
+Work Workbench::work_for_given_turns(StartKind start, std::uint32_t size) const {
   Work work = empty_work(config, 0);
-  work.start = StartKind::phases;
+  work.start = start;
   work.size = size;
   work.keep_outcomes = true;
   return work;
 }
 
-void Workbench::add_given_group(const CellPlan& plan, std::uint32_t count, Work& work) const {
+Group& Workbench::add_given_group(const CellPlan& plan, Work& work) {
   Cell cell = plan.cell;
   cell.start_gain = 1;
-  const auto first_site = static_cast<std::uint32_t>(work.sites.size());
-  planner.append_sites(plan, work.sites);
-  work.groups.push_back(
-      {cell, 0, count, work.ring_count(), first_site, work.ring_count() * work.size});
+  work.groups.push_back({cell, 0, 0, work.ring_count(),
+                         static_cast<std::uint32_t>(work.sites.size() - work.size),
+                         static_cast<std::uint32_t>(work.given.size())});
+  return work.groups.back();
 }
 
 std::uint32_t Workbench::rings_at_once(const Work& work, const CellPlan& plan) const {

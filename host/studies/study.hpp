@@ -31,10 +31,11 @@ struct Workbench {
 
   [[nodiscard]] Results run(const Work& work) const;
 
-  // For starts that the study makes up itself, as rows of turns in Work::given.
-  [[nodiscard]] Work work_for_given_turns(std::uint32_t size) const;
-  // The rings are those of the last `count` rows.
-  void add_given_group(const CellPlan& plan, std::uint32_t count, Work& work) const;
+  // For starts that the study makes up itself, in turns in Work::given: rows of `phases`, or the
+  // amounts along a `ray`.
+  [[nodiscard]] Work work_for_given_turns(StartKind start, std::uint32_t size) const;
+  // The group's rings are those that are given next. It takes the last sites of the work.
+  static Group& add_given_group(const CellPlan& plan, Work& work);
 
   // How many rings like these one Work may hold.
   [[nodiscard]] std::uint32_t rings_at_once(const Work& work, const CellPlan& plan) const;

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "host/io/packing.hpp"
+#include "ringsweep/numerics/delay_line.hpp"
 #include "ringsweep/numerics/random.hpp"
 
 namespace ringsweep {
@@ -40,23 +41,53 @@ struct Bracket {
   }
 };
 
+// A unit vector. Most are a single site, and then no work on them grows with the ring.
+class RayDirection {
+ public:
+  RayDirection(const SweepConfig& config, const CellPlan& plan, std::uint64_t ray)
+      : size_(plan.size), sign_(ray % kRaysPerDirection == 1 ? -1 : 1) {
+    const std::uint64_t direction = ray / kRaysPerDirection;
+    if (direction >= config.tolerance.sites) {
+      values_ = unit_direction(config, plan.index, direction);
+    } else if (direction < size_) {
+      site_ = static_cast<std::uint32_t>(direction);
+    }
+  }
+
+  [[nodiscard]] bool exists() const { return site_ || !values_.empty(); }
+  [[nodiscard]] std::optional<std::uint32_t> site() const { return site_; }
+  double operator[](std::size_t j) const { return sign_ * (site_ ? j == *site_ : values_[j]); }
+
+  // The θ_j that it moves, in the order of Results::turns.
+  [[nodiscard]] std::size_t moved_count() const { return site_ ? 2 : size_; }
+  [[nodiscard]] std::size_t moved(std::size_t k) const {
+    return !site_ ? k : k == 1 ? *site_ : (*site_ == 0 ? size_ : *site_) - 1;
+  }
+
+ private:
+  std::uint32_t size_;
+  double sign_;
+  std::optional<std::uint32_t> site_;
+  std::vector<double> values_;
+};
+
+// In turns of start phase, for each unit of a direction.
+double shift_at(const SweepConfig& config, const CellPlan& plan, double distance) {
+  return -radians_per_unit(config, plan) * distance / kTwoPi;
+}
+
 // Scans outwards, since the basin need not be an interval, and then cuts each bracket.
 class Ray {
  public:
   Ray(const SweepConfig& config, const CellPlan& plan, std::span<const Site> sites,
       std::uint64_t index)
-      : config_(config),
-        plan_(plan),
-        sites_(sites),
-        direction_(unit_direction(config, plan.index, index / kRaysPerDirection)) {
-    if (direction_.empty()) return;
-    if (index % kRaysPerDirection == 1) {
-      for (double& x : direction_) x = -x;
-    }
+      : config_(config), plan_(plan), sites_(sites), direction_(config, plan, index) {
+    if (!direction_.exists()) return;
     const double angle = reference_angle(plan);
     double steepest = 0;
     found_.guaranteed = INFINITY;
-    for (std::size_t j = 0; j < plan.size; ++j) {
+    for (std::size_t k = 0; k < direction_.moved_count(); ++k) {
+      const std::size_t j = direction_.moved(k);
       const double rate = radians_per_unit(config, plan) * (direction_[j] - direction_[next(j)]);
       steepest = std::max(steepest, std::abs(rate));
       if (rate != 0) {
@@ -75,7 +106,7 @@ class Ray {
   // The distances of the next round, ascending. None at the end.
   std::vector<double> next_round() {
     std::vector<double> distances;
-    if (direction_.empty()) return distances;
+    if (!direction_.exists()) return distances;
     if (!change_.is_closed() && scanned_ < found_.limit) {
       for (int k = 0; k < kScannedAtOnce && scanned_ < found_.limit; ++k) {
         scanned_ =
@@ -94,8 +125,20 @@ class Ray {
     return distances;
   }
 
-  void append_start(double distance, std::vector<double>& rows) const {
-    for (const double phase : start_at(distance)) rows.push_back(wrap_turns(phase));
+  [[nodiscard]] StartKind start_kind() const {
+    return direction_.site() ? StartKind::ray : StartKind::phases;
+  }
+
+  // Adds a group, for probes that come next. The work's last sites must be this ray's.
+  void add_group(Work& work) const {
+    Workbench::add_given_group(plan_, work).cell.site = direction_.site().value_or(0);
+  }
+
+  void add_probe(double distance, Work& work) const {
+    ++work.groups.back().count;
+    const double shift = shift_at(config_, plan_, distance);
+    if (const auto site = direction_.site()) return work.given.push_back(shift * direction_[*site]);
+    for (std::size_t j = 0; j < plan_.size; ++j) work.given.push_back(wrap_turns(phase(j, shift)));
   }
 
   // `turns` as Results has them.
@@ -103,20 +146,21 @@ class Ray {
     // It is not known to stay, and a threshold beyond it might be too large.
     const bool undecided = outcome.winding == kNoWinding;
     if (undecided) ++found_.undecided;
-    const std::vector<double> start = start_at(distance);
+    const double shift = shift_at(config_, plan_, distance);
     bool slipped = undecided;
-    for (std::size_t j = 0; j < plan_.size; ++j) {
-      const double lag = wrap_turns(plan_.cell.history_frequency * sites_[j].delay / kTwoPi);
-      const double at_rest =
-          std::rint(sites_[j].pattern_phase - sites_[next(j)].pattern_phase - lag);
-      const double wrapped_away = std::rint(start[next(j)]) - std::rint(start[j]);
-      slipped = slipped || wrapped_away - turns[j] != at_rest;
+    for (std::size_t k = 0; k < direction_.moved_count() && !slipped; ++k) {
+      const std::size_t j = direction_.moved(k);
+      const double at_rest = std::rint(sites_[j].pattern_phase - sites_[next(j)].pattern_phase +
+                                       history_lag<double>(plan_.cell, sites_[j].delay).offset);
+      const double wrapped_away = std::rint(phase(next(j), shift)) - std::rint(phase(j, shift));
+      slipped = wrapped_away - turns[k] != at_rest;
     }
     slip_.see(distance, slipped, outcome.winding);
     change_.see(distance, outcome.winding != plan_.reference->label, outcome.winding);
   }
 
   [[nodiscard]] const CellPlan& plan() const { return plan_; }
+  [[nodiscard]] std::span<const Site> sites() const { return sites_; }
 
   [[nodiscard]] Finding finding() const {
     RayFinding found = found_;
@@ -130,14 +174,14 @@ class Ray {
 
  private:
   [[nodiscard]] std::size_t next(std::size_t j) const { return j + 1 == plan_.size ? 0 : j + 1; }
-  [[nodiscard]] std::vector<double> start_at(double distance) const {
-    return displaced_start(config_, plan_, sites_, direction_, distance);
+  [[nodiscard]] double phase(std::size_t j, double shift) const {
+    return shift * direction_[j] - sites_[j].pattern_phase;
   }
 
   const SweepConfig& config_;
   const CellPlan& plan_;
   std::span<const Site> sites_;
-  std::vector<double> direction_;
+  RayDirection direction_;
   RayFinding found_;
   Bracket slip_;
   Bracket change_;
@@ -153,28 +197,41 @@ struct Probe {
   double distance;
 };
 
+// Their rays must have one kind of start.
 void run_probes(const Workbench& bench, std::span<const Probe> probes) {
-  const std::uint32_t size = probes.front().ray->plan().size;
   while (!probes.empty()) {
-    Work work = bench.work_for_given_turns(size);
+    const Ray& first = *probes.front().ray;
+    Work work = bench.work_for_given_turns(first.start_kind(), first.plan().size);
     work.keep_turns = true;
     const std::size_t count =
-        std::min<std::size_t>(bench.rings_at_once(work, probes.front().ray->plan()), probes.size());
-    for (std::size_t i = 0; i < count; ++i) {
-      const Ray& ray = *probes[i].ray;
-      ray.append_start(probes[i].distance, work.given);
-      if (i > 0 && &ray.plan() == &probes[i - 1].ray->plan()) {
-        ++work.groups.back().count;
-      } else {
-        bench.add_given_group(ray.plan(), 1, work);
-      }
+        std::min<std::size_t>(bench.rings_at_once(work, first.plan()), probes.size());
+    const Ray* last = nullptr;
+    for (const auto& [ray, distance] : probes.first(count)) {
+      const bool new_cell = last == nullptr || &ray->plan() != &last->plan();
+      if (new_cell) work.sites.insert(work.sites.end(), ray->sites().begin(), ray->sites().end());
+      if (new_cell || (ray != last && work.start == StartKind::ray)) ray->add_group(work);
+      ray->add_probe(distance, work);
+      last = ray;
     }
     const Results results = bench.run(work);
+    const std::size_t turns = results.turns.size() / count;
     for (std::size_t i = 0; i < count; ++i) {
       probes[i].ray->see(probes[i].distance, results.outcomes[i],
-                         std::span(results.turns).subspan(i * size, size));
+                         std::span(results.turns).subspan(i * turns, turns));
     }
     probes = probes.subspan(count);
+  }
+}
+
+// All rays take their rounds together, which is what fills a GPU.
+void search(const Workbench& bench, std::vector<Ray>& rays, StartKind kind) {
+  for (std::vector<Probe> probes;; probes.clear()) {
+    for (Ray& ray : rays) {
+      if (ray.start_kind() != kind) continue;
+      for (const double distance : ray.next_round()) probes.push_back({&ray, distance});
+    }
+    if (probes.empty()) return;
+    run_probes(bench, probes);
   }
 }
 
@@ -214,14 +271,13 @@ double guaranteed_radius(const SweepConfig& config, const CellPlan& plan) {
 std::vector<double> displaced_start(const SweepConfig& config, const CellPlan& plan,
                                     std::span<const Site> sites, std::span<const double> direction,
                                     double distance) {
-  const double turns = radians_per_unit(config, plan) * distance / kTwoPi;
+  const double shift = shift_at(config, plan, distance);
   std::vector<double> phases(plan.size);
   for (std::size_t j = 0; j < plan.size; ++j)
-    phases[j] = -sites[j].pattern_phase - turns * direction[j];
+    phases[j] = shift * direction[j] - sites[j].pattern_phase;
   return phases;
 }
 
-// All rays of the batch take their rounds together, which is what fills a GPU.
 std::vector<Finding> search_rays(const Workbench& bench, const Batch& batch) {
   std::vector<std::vector<Site>> sites(batch.size());
   std::vector<Ray> rays;
@@ -231,13 +287,7 @@ std::vector<Finding> search_rays(const Workbench& bench, const Batch& batch) {
     for (std::uint32_t i = 0; i < piece.count; ++i)
       rays.emplace_back(bench.config, piece.plan, sites[p], piece.first_sample + i);
   }
-  for (std::vector<Probe> probes;; probes.clear()) {
-    for (Ray& ray : rays) {
-      for (const double distance : ray.next_round()) probes.push_back({&ray, distance});
-    }
-    if (probes.empty()) break;
-    run_probes(bench, probes);
-  }
+  for (const StartKind kind : {StartKind::ray, StartKind::phases}) search(bench, rays, kind);
   std::vector<Finding> findings;
   findings.reserve(rays.size());
   for (const Ray& ray : rays) findings.push_back(ray.finding());

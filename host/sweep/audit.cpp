@@ -182,12 +182,24 @@ bool comes_before(const AuditedRing& ring, const std::pair<std::uint64_t, std::u
   return std::pair(ring.cell, ring.sample) < place;
 }
 
+// The screen makes a large ring thousands of times cheaper than its audit. So a sweep of those that
+// is too short to pay for all gets as many as a tenth of its cost buys, and at least as many
+// oscillators as 256 rings of 256.
+std::uint64_t affordable_rings(const Survey& survey, std::uint64_t total) {
+  constexpr double kFewestOscillators = 256 * 256;
+  if (survey.cost >= survey.whole_cost) return kMostAudited;
+  const double each = kAuditCostInRings * survey.whole_cost / static_cast<double>(total);
+  const double rings = std::max(
+      {0.1 * survey.cost / each, kFewestOscillators / survey.largest_size, double{kRingsPerTask}});
+  return static_cast<std::uint64_t>(std::min(rings, double{kMostAudited}));
+}
+
 }  // namespace
 
 std::vector<AuditedRing> choose_audited_rings(const SweepConfig& config, const Survey& survey) {
   const std::uint64_t samples = config.rings_per_cell();
   const std::uint64_t total = survey.valid_cells() * samples;
-  const std::uint64_t count = std::min((total + 99) / 100, kMostAudited);
+  const std::uint64_t count = std::min((total + 99) / 100, affordable_rings(survey, total));
 
   // One from each of equal stretches, at a random place so that no row of a grid is favoured.
   CellPlanner planner(config);

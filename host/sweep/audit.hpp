@@ -1,5 +1,6 @@
 // Guards against too coarse a step and a faulty device alike. Before the sweep, a few of its rings
-// are run as the sweep will run them, and again on the CPU in double precision at a finer step.
+// are run as the sweep will run them, and again on the CPU as whole rings, in double
+// precision at a finer step.
 // During the sweep, those rings must repeat their first result bit for bit.
 #pragma once
 
@@ -34,7 +35,11 @@ class FaultyHardware : public RunFailure {
   using RunFailure::RunFailure;
 };
 
-// 1% of the valid rings, at least 1 and at most 256, chosen by the configuration alone.
+// What the fine run of a ring costs, in whole rings of the sweep.
+inline constexpr double kAuditCostInRings = 10;
+
+// 1% of the valid rings, at least 1 and at most 256, chosen by the configuration alone. A short
+// sweep of large, screened rings has fewer.
 std::vector<AuditedRing> choose_audited_rings(const SweepConfig& config, const Survey& survey);
 
 // Throws RunFailure, with the remedy, at a difference that no nudge explains. A subject that gives

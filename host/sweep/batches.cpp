@@ -24,7 +24,7 @@ void set_graph(const SweepConfig& config, const std::shared_ptr<const KnownGraph
   work.network.detail_count = config.details_per_outcome(graph->size);
 }
 
-// Keys, offsets and totals while outcomes are ordered and reduced.
+// The table in which a device counts the outcomes.
 constexpr double kReductionBytesPerRing = 48;
 
 // What a ring takes of a batch, or what a batch has left.
@@ -50,6 +50,16 @@ struct Load {
     outcomes -= count * each.outcomes;
   }
 };
+
+// What an instance of a study holds, if up to `count` of the piece's come into the batch. A ray
+// along one site needs no vector.
+double search_bytes(const SweepConfig& config, const Piece& piece, double count) {
+  constexpr double kRayBytes = 1000;
+  const double vector = sizeof(double) * piece.plan.size;
+  const double end = static_cast<double>(piece.first_sample) + std::min<double>(count, piece.count);
+  const bool along_sites = end <= 2 * static_cast<double>(config.tolerance.sites);
+  return config.study == Study::tolerance && along_sites ? std::min(vector, kRayBytes) : vector;
+}
 
 }  // namespace
 
@@ -91,11 +101,19 @@ Work empty_work(const SweepConfig& config, std::uint32_t crossing_capacity) {
 
 void add_groups(const SweepConfig& config, CellPlanner& planner, const Batch& batch, Work& work) {
   work.groups.reserve(batch.size());
+  std::size_t sites = 0;
+  for (std::size_t p = 0; p < batch.size(); ++p)
+    sites += p > 0 && batch[p].plan.has_sites_of(batch[p - 1].plan) ? 0 : batch[p].plan.size;
+  work.sites.reserve(sites);
   std::span<const double> last_rows;
+  const CellPlan* last_plan = nullptr;
   for (const Piece& piece : batch) {
     if (!piece.plan.valid()) continue;
     work.size = piece.plan.size;
-    work.sites.reserve(batch.size() * work.size);
+    // Cells that differ only in their starts or times share their sites.
+    if (last_plan == nullptr || !piece.plan.has_sites_of(*last_plan))
+      planner.append_sites(piece.plan, work.sites);
+    last_plan = &piece.plan;
     if (config.network && !work.graph) set_graph(config, planner.graph(piece.plan), work);
     // Consecutive cells mostly start from the same rows, and then share them.
     if (has_given_rows(work.start)) {
@@ -107,9 +125,8 @@ void add_groups(const SweepConfig& config, CellPlanner& planner, const Batch& ba
       }
     }
     work.groups.push_back({piece.plan.cell, piece.first_sample, piece.count, work.ring_count(),
-                           static_cast<std::uint32_t>(work.sites.size()),
+                           static_cast<std::uint32_t>(work.sites.size() - work.size),
                            static_cast<std::uint32_t>(work.given.size() - last_rows.size())});
-    planner.append_sites(piece.plan, work.sites);
   }
 }
 
@@ -118,7 +135,7 @@ double host_bytes_per_ring(const SweepConfig& config, const Work& work, std::uin
   const double outcomes = work.outcomes_per_ring();
   const double per_oscillator = (work.keep_phases ? outcomes : 0) + work.crossing_capacity +
                                 (has_given_rows(work.start) ? work.history_length : 0) +
-                                (work.keep_turns ? 0.5 : 0);
+                                (work.keep_turns && work.start != StartKind::ray ? 0.5 : 0);
   return sizeof(double) * (per_oscillator * size + outcomes * config.details_per_outcome(size)) +
          (outcomes_on_host ? outcomes * sizeof(Outcome) + sizeof(std::uint64_t) : 0);
 }
@@ -147,7 +164,9 @@ std::optional<Batch> BatchCutter::next() {
     if (plan.valid() && first_valid && !plan.has_graph_of(batch[*first_valid].plan)) break;
     if (plan.valid() && !first_valid) first_valid = batch.size();
 
-    const double cell_bytes = bytes_per_cell(config_, plan.size);
+    const bool shares_sites =
+        !batch.empty() && batch.back().plan.valid() && plan.has_sites_of(batch.back().plan);
+    const double cell_bytes = bytes_per_cell(config_, shares_sites ? 0 : plan.size);
     room.take({0, cell_bytes, cell_bytes, 0}, 1);
     // What add_groups() will not copy again.
     const bool shares_rows =
@@ -163,7 +182,7 @@ std::optional<Batch> BatchCutter::next() {
               prototype_.outcomes_per_ring() + 1.0};
     if (config_.study != Study::none) {
       ring.cost *= static_cast<double>(config_.rings_per_instance);
-      ring.host_bytes += sizeof(double) * plan.size;
+      ring.host_bytes += search_bytes(config_, piece, room.holds(ring));
     }
     double fitting = room.holds(ring);
     if (rings + fitting > limits_.ring_multiple)

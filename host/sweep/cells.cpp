@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "host/sweep/settling_cost.hpp"
 #include "host/sweep/step_size.hpp"
 #include "ringsweep/numerics/crossings.hpp"
 
@@ -16,6 +17,7 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
   pattern_.load(config_, index);
   CellPlan plan;
   plan.index = index;
+  plan.pattern_version = pattern_.version();
   plan.size = static_cast<std::uint32_t>(pattern_.values().size());
   plan.tau = pattern_.mean_of_given_delays().value_or(
       config_[Parameter::tau].in_or(index, 0) * config_[Parameter::delay_factor].in_or(index, 1));
@@ -30,7 +32,7 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
   cell.seed = static_cast<std::uint64_t>(config_[Parameter::seed].in_or(index, 0));
   cell.threshold = config_[Parameter::threshold].in_or(index, 0);
   cell.crossing_phase = wrap_turns(config_[Parameter::crossing_phase].in_or(index, 0) / kTwoPi);
-
+  cell.site = static_cast<std::uint32_t>(config_[Parameter::site].in_or(index, 0));
   cell.score = static_cast<Score>(config_[Parameter::score].in_or(index, 0));
 
   if (config_.network) network_.describe(pattern_, plan);
@@ -50,6 +52,7 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
     plan.pattern_radians = std::abs(plan.reference->frequency) * pattern_.largest();
   if (config_.integrates()) {
     set_times(plan);
+    plan.whole_cost = std::max(plan.whole_cost, plan.cost);
   } else {
     set_theory_cost(plan);
   }
@@ -113,7 +116,21 @@ void CellPlanner::set_theory_cost(CellPlan& plan) const {
       (8 + plan.size * ((config_.output.waves ? 1 : 0) + (config_.output.exponents ? 1 : 0)));
 }
 
-void CellPlanner::set_times(CellPlan& plan) const {
+// How many θ_j differ from start to start. For the rays of `tolerance`, it is their mean.
+double CellPlanner::moved_angles(const CellPlan& plan) {
+  constexpr double kAroundOneSite = 2;
+  if (config_.start.kind == StartKind::site) return kAroundOneSite;
+  if (config_.start.kind == StartKind::plane) {
+    directions_.load(config_, plan.index);
+    return directions_.moved_angles();
+  }
+  if (config_.study != Study::tolerance) return plan.size;
+  return std::lerp(plan.size, kAroundOneSite,
+                   static_cast<double>(config_.tolerance.sites) /
+                       static_cast<double>(config_.tolerance.direction_count()));
+}
+
+void CellPlanner::set_times(CellPlan& plan) {
   Cell& cell = plan.cell;
   const bool curved = config_.start.kind == StartKind::history;
   const HistoryConfig& history = config_.start.history;
@@ -154,15 +171,18 @@ void CellPlanner::set_times(CellPlan& plan) const {
   // Most rings settle within a few 1/κ, but slips can pass slowly from one oscillator to the next.
   const double generous = std::min(1e4 / cell.kappa + 1e3 * longest, plan.audit_step * kMaxSteps);
   cell.end_time = config_[Parameter::time].in_or(plan.index, std::max(generous, 2 * longest));
-  const double typical = cell.rule_from + (3 + std::log(plan.size)) / cell.kappa;
-  plan.cost = plan.size * (kStepsToStart + std::min(typical, cell.end_time) / cell.step);
+  const SettlingCost cost =
+      settling_cost(cell, plan.size, moved_angles(plan), plan.tau, config_.precision, curved);
+  cell.chain_depth = cost.chain_depth;
+  plan.cost = cost.chosen;
+  plan.whole_cost = cost.whole_ring;
 }
 
 void CellPlanner::append_sites(const CellPlan& plan, std::vector<Site>& sites) {
   pattern_.load(config_, plan.index);
   const bool plane = config_.start.kind == StartKind::plane;
   if (plane) directions_.load(config_, plan.index);
-  const double turns_per_time = plan.reference ? plan.reference->frequency / kTwoPi : 0;
+  const double turns_per_time = plan.reference_frequency() / kTwoPi;
 
   const std::vector<double>& pattern = pattern_.values();
   // So it is in most large grids, where few rings share the cost of a cell.
@@ -175,13 +195,8 @@ void CellPlanner::append_sites(const CellPlan& plan, std::vector<Site>& sites) {
             plane ? directions_.v()[j] : 0,
             pattern_.is_flat() ? 0 : turns_per_time * (pattern[j] - mean)};
   };
-  const std::size_t first = sites.size();
-  sites.resize(first + plan.size);
-  for (std::uint32_t j = 0; j < plan.size; ++j)
-    sites[first + j] = alike && j > 0 ? sites[first] : site(j);
-  if (config_.start.kind == StartKind::site) {
-    sites[first + static_cast<std::size_t>(config_[Parameter::site].in(plan.index))].u = 1;
-  }
+  const Site first_site = site(0);
+  for (std::uint32_t j = 0; j < plan.size; ++j) sites.push_back(alike ? first_site : site(j));
 }
 
 Shortfall steepest_template(const SweepConfig& config, const CellPlan& plan) {

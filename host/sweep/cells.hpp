@@ -44,7 +44,9 @@ struct CellPlan {
   double row_sum = 1;
   double pattern_radians = 0;  // the largest |Ωp_j|
   double audit_step = 0;
-  double cost = 0;  // oscillator-steps that a ring is expected to take
+  double cost = 0;                    // oscillator-steps that a ring is expected to take
+  double whole_cost = 0;              // the same without the screen, as the audit integrates it
+  std::uint64_t pattern_version = 0;  // of the planner's StoredPattern
   std::optional<Reference> reference;
   Cell cell;
 
@@ -54,6 +56,12 @@ struct CellPlan {
   [[nodiscard]] bool has_graph_of(const CellPlan& other) const {
     return size == other.size && neighbours == other.neighbours;
   }
+  // Whether append_sites() gives the same for both. They must come from one planner.
+  [[nodiscard]] bool has_sites_of(const CellPlan& other) const {
+    return pattern_version == other.pattern_version && tau == other.tau &&
+           cell.seed == other.cell.seed && reference_frequency() == other.reference_frequency();
+  }
+  [[nodiscard]] double reference_frequency() const { return reference ? reference->frequency : 0; }
 };
 
 // Fastest on cells in order. Each thread needs its own.
@@ -72,7 +80,8 @@ class CellPlanner {
   [[nodiscard]] bool lacks_room(const CellPlan& plan) const;
   [[nodiscard]] CellFault find_fault(const CellPlan& plan) const;
   [[nodiscard]] double start_gain(const CellPlan& plan) const;
-  void set_times(CellPlan& plan) const;
+  [[nodiscard]] double moved_angles(const CellPlan& plan);
+  void set_times(CellPlan& plan);
   void set_theory_cost(CellPlan& plan) const;
 
   const SweepConfig& config_;

@@ -67,11 +67,12 @@ double estimate_seconds(const Sweep& sweep, const FileSize& file) {
     paces[i] = time_cell(sweep, planner, *worker, plan);
   }
   std::sort(paces.begin(), paces.end());
-  // An audited ring costs about ten, and one alone as much as a vector of them.
+  // One audited ring alone costs as much as a vector of them.
   const auto rings =
       static_cast<double>(sweep.survey.valid_cells() * sweep.config.rings_per_cell());
   const double audit = sweep.backends.sweep().name() == "cpu"
-                           ? 10 * std::max<double>(static_cast<double>(spread.size()), 16) / rings
+                           ? kAuditCostInRings * sweep.survey.whole_cost / sweep.survey.cost *
+                                 std::max<double>(static_cast<double>(spread.size()), 16) / rings
                            : 0;
   // A GPU's two workers take turns.
   const auto parallel = static_cast<double>(std::min<std::uint64_t>(

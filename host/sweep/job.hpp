@@ -68,6 +68,7 @@ struct FileSize {
 
 struct JobSetting {
   std::filesystem::path scratch;  // a free name beside the result
+  unsigned threads = 1;           // that finish() may use
   bool partial = false;
   const ResultReader* earlier = nullptr;  // has the samples before start.first_sample
 };

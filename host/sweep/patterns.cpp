@@ -123,6 +123,9 @@ void PlaneDirections::load(const SweepConfig& config, std::uint64_t cell) {
   v_ = given_direction(config.start.v, size);
   if (config.start.u.is_random()) u_ = random_direction(seed, 0, v_);
   if (config.start.v.is_random()) v_ = random_direction(seed, 1, u_);
+  const auto moves = [&](std::size_t j) { return u_[j % size] != 0 || v_[j % size] != 0; };
+  moved_angles_ = 0;
+  for (std::size_t j = 0; j < size; ++j) moved_angles_ += moves(j) || moves(j + 1) ? 1 : 0;
 }
 
 }  // namespace ringsweep

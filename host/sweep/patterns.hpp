@@ -49,9 +49,12 @@ class PlaneDirections {
 
   [[nodiscard]] const std::vector<double>& u() const { return u_; }
   [[nodiscard]] const std::vector<double>& v() const { return v_; }
+  // The number of θ_j that they change.
+  [[nodiscard]] std::uint32_t moved_angles() const { return moved_angles_; }
 
  private:
   std::uint64_t seed_ = 0;
+  std::uint32_t moved_angles_ = 0;
   std::vector<double> u_;
   std::vector<double> v_;
 };

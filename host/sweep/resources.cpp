@@ -90,6 +90,7 @@ Resources plan_resources(const SweepConfig& config, const Survey& survey, const 
                          unsigned threads, double memory_bytes) {
   constexpr double kBacklog = Pipeline<Batch, Batch>::kBacklog;
   Resources resources;
+  resources.threads = threads;
   resources.limits = backends.sweep().batch_limits();
   const double fixed = kProgramBytes + held_bytes(config, memory_bytes);
   const double room = memory_bytes - fixed;

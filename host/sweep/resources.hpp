@@ -7,6 +7,7 @@
 namespace ringsweep {
 
 struct Resources {
+  unsigned threads = 1;  // of the host, for the result's tables
   unsigned workers = 1;
   unsigned audit_workers = 1;
   BatchLimits limits;

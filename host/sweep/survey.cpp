@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "host/sweep/limits.hpp"
+#include "host/sweep/pipeline.hpp"
+#include "host/sweep/ranges.hpp"
 #include "host/theory/exponents.hpp"
 #include "host/theory/graph_modes.hpp"
 #include "host/theory/synchronous_states.hpp"
@@ -21,8 +24,9 @@ class Surveyor {
   explicit Surveyor(const SweepConfig& config)
       : config_(config), planner_(config), limits_(config) {}
 
-  void visit(std::uint64_t index) {
-    const CellPlan plan = planner_.plan(index);
+  void visit(std::uint64_t index) { visit(planner_.plan(index)); }
+
+  void visit(const CellPlan& plan) {
     ++survey_.cells_by_fault[static_cast<std::size_t>(plan.fault)];
     survey_.largest_size = std::max(survey_.largest_size, plan.size);
     survey_.most_edges = std::max(survey_.most_edges, plan.edges);
@@ -33,6 +37,7 @@ class Surveyor {
     any_score_ = any_score_ || plan.has_score;
 
     survey_.cost += plan.cost * static_cast<double>(config_.rings_per_cell());
+    survey_.whole_cost += plan.whole_cost * static_cast<double>(config_.rings_per_cell());
     if (config_.output.crossings) {
       survey_.most_crossings = std::max(survey_.most_crossings, most_crossings(plan.cell));
     }
@@ -228,9 +233,33 @@ std::optional<Survey> survey_some_cells(const SweepConfig& config) {
   return some.so_far().valid_cells() > 0 ? std::optional(some.so_far()) : std::nullopt;
 }
 
-Survey survey_cells(const SweepConfig& config) {
+// Threads plan the cells, which are then looked at in order. So neither the sums nor the first
+// refusal depend on the threads.
+Survey survey_cells(const SweepConfig& config, unsigned threads) {
+  constexpr std::uint64_t kCellsAtOnce = 256;
+  constexpr std::uint64_t kMostThreads = 8;  // which one thread's looking keeps up with
   Surveyor all(config);
-  for (std::uint64_t index = 0; index < config.cell_count; ++index) all.visit(index);
+  Pipeline<Range, std::vector<CellPlan>> pipeline;
+  pipeline.next = [&, first = std::uint64_t{0}]() mutable -> std::optional<Range> {
+    const Range cells{first, std::min(first + kCellsAtOnce, config.cell_count)};
+    first = cells.end;
+    return cells.size() > 0 ? std::optional(cells) : std::nullopt;
+  };
+  pipeline.make_processor = [&] {
+    return [planner = std::make_shared<CellPlanner>(config)](Range&& cells) {
+      std::vector<CellPlan> plans;
+      plans.reserve(cells.size());
+      for (std::uint64_t index = cells.first; index < cells.end; ++index)
+        plans.push_back(planner->plan(index));
+      return plans;
+    };
+  };
+  pipeline.consume = [&](std::vector<CellPlan>&& plans) {
+    for (const CellPlan& plan : plans) all.visit(plan);
+  };
+  // Each planner of a network would build the graph again, and may refuse it.
+  const std::uint64_t useful = config.network ? 1 : config.cell_count / (16 * kCellsAtOnce) + 1;
+  pipeline.run(static_cast<unsigned>(std::min<std::uint64_t>({threads, useful, kMostThreads})));
   return all.finish();
 }
 

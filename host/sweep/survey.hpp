@@ -14,6 +14,7 @@ struct Survey {
   std::array<std::uint64_t, kCellFaults> cells_by_fault{};
   std::uint64_t cells_without_reference = 0;  // valid, though the job would use one
   double cost = 0;                            // oscillator-steps of the whole sweep
+  double whole_cost = 0;                      // the same without the screen
   std::uint32_t largest_size = 0;
   std::uint32_t most_edges = 0;
   double most_crossings = 0;
@@ -39,7 +40,7 @@ struct Survey {
 };
 
 // Throws BadInput for a cell beyond the limits, an ambiguous branch, or a sweep with no valid cell.
-Survey survey_cells(const SweepConfig& config);
+Survey survey_cells(const SweepConfig& config, unsigned threads = 1);
 
 // A thin sample of a large sweep, first and last cell included. It asks for no more than the whole
 // does, so it lets a huge grid be refused as quickly as a small one.
@@ -53,10 +54,11 @@ std::string negative_delay_advice(const SweepConfig& config, const CellPlan& pla
 // The steps of history that a back end keeps.
 std::int32_t slots_of(const SweepConfig& config, const Cell& cell);
 
-// The cell as the audit integrates it.
+// The cell as the audit integrates it: whole rings, which check the screen and the chains too.
 inline Cell audited_cell(const CellPlan& plan) {
   Cell cell = plan.cell;
   cell.step = plan.audit_step;
+  cell.chain_depth = 0;
   return cell;
 }
 

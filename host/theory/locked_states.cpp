@@ -2,25 +2,19 @@
 
 #include <cmath>
 
-#include "ringsweep/numerics/portable.hpp"
-
 namespace ringsweep {
 namespace {
 
-// The state's angle solves θ + κτ sin θ = this.
-double excess(const RingParameters& ring, double winding_per_oscillator) {
-  return kTwoPi * winding_per_oscillator - ring.omega * ring.tau;
-}
-
 bool exists(const RingParameters& ring, double winding_per_oscillator) {
-  return std::abs(excess(ring, winding_per_oscillator)) < kTwoPi / 4 + ring.kappa * ring.tau;
+  return std::abs(locking_excess(ring, winding_per_oscillator)) <
+         kTwoPi / 4 + ring.kappa * ring.tau;
 }
 
 }  // namespace
 
 std::optional<double> locked_angle(const RingParameters& ring, double winding_per_oscillator) {
   if (!exists(ring, winding_per_oscillator)) return std::nullopt;
-  const double target = excess(ring, winding_per_oscillator);
+  const double target = locking_excess(ring, winding_per_oscillator);
   const double gain = ring.kappa * ring.tau;
 
   // The left side is concave on [0, π/2], so from 0 Newton's method climbs to the root and never

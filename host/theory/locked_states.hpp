@@ -2,6 +2,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
+
+#include "ringsweep/numerics/portable.hpp"
 
 namespace ringsweep {
 
@@ -11,10 +14,18 @@ struct RingParameters {
   double tau = 0;  // the mean delay
 };
 
+// The angle of the state with W/N = `winding_per_oscillator` solves θ + κτ sin θ = this.
+inline double locking_excess(const RingParameters& ring, double winding_per_oscillator) {
+  return kTwoPi * winding_per_oscillator - ring.omega * ring.tau;
+}
+
 // θ and Ω of the stable state with W/N = `winding_per_oscillator`, if there is one. A whole number
 // l gives the synchronous state of branch l.
 std::optional<double> locked_angle(const RingParameters& ring, double winding_per_oscillator);
 std::optional<double> locked_frequency(const RingParameters& ring, double winding_per_oscillator);
+// The same for ascending winding numbers, to within rounding, with NaN where there is no state.
+void locked_frequencies(const RingParameters& ring, unsigned size, std::span<const double> windings,
+                        std::span<double> frequencies);
 
 // The branch of the stable synchronous state with the largest cos Ωτ, leaving out Ω = 0. A tie goes
 // to the larger Ω.

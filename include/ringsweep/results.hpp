@@ -63,7 +63,8 @@ struct Results {
   std::vector<double> crossings;  // [ring][oscillator][crossing], padded with NaN
   std::vector<double> details;    // of a network: [outcome][NetworkView::detail_count]
   // [ring][oscillator]: -round(θ_j/2π) where the ring stops, with its start phases and each Ω_h·τ_j
-  // taken within half a turn of 0.
+  // taken within half a turn of 0. A ray has only the two that it moves: before its site, and at
+  // it.
   std::vector<std::int32_t> turns;
 };
 

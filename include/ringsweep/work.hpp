@@ -14,6 +14,7 @@ namespace ringsweep {
 inline constexpr std::uint32_t kMinRingSize = 2;
 inline constexpr std::uint32_t kMaxRingSize = 65536;
 inline constexpr std::int32_t kMaxSteps = 1 << 30;
+inline constexpr std::uint32_t kMaxChainDepth = 80;
 // Bounds rings × times of a batch, so that 32-bit indices and the sums of FixedSum cannot overflow.
 inline constexpr std::uint32_t kMaxBatchOutcomes = 1U << 24;
 
@@ -30,7 +31,8 @@ enum class Score : std::uint8_t {
   correlation,  // Pearson's, of the stored pattern with the one read back from the phases
 };
 
-enum class StartKind : std::uint8_t { uniform, noise, site, plane, phases, queries, history };
+// A `ray` moves one site like `site`, by an amount that is given for each ring.
+enum class StartKind : std::uint8_t { uniform, noise, site, plane, phases, queries, history, ray };
 
 // The numbers that the rings of one cell share. A ring's result depends on these, its sites and its
 // sample index, and never on the other rings of its batch.
@@ -48,6 +50,9 @@ struct Cell {
   double threshold = 0;       // evolve: a smaller mismatch counts as accepted
   double crossing_phase = 0;  // in turns
   std::uint64_t seed = 0;
+  std::uint32_t site = 0;  // the one that `site` and `ray` starts move
+  // settle: the most members that a chain may have. With none, the whole ring is integrated.
+  std::uint32_t chain_depth = 0;
   Score score = Score::order;
   NetworkCell network{};
 
@@ -58,7 +63,7 @@ struct Cell {
 struct Site {
   double delay = 0;          // on a network, where edges have the delays: the pattern p_j
   double pattern_phase = 0;  // Ω·p_j in turns
-  double u = 0;              // directions in which `site` and `plane` starts perturb the pattern
+  double u = 0;              // directions in which `plane` starts perturb the pattern
   double v = 0;
   double pattern_shape = 0;  // Ω·(p_j - mean p) in turns, not wrapped: for Score::correlation
 
@@ -117,7 +122,8 @@ struct Work {
 
   std::vector<Group> groups;
   std::vector<Site> sites;
-  std::vector<double> given;  // rows of phases or queries, or histories as [time][oscillator]
+  // Rows of phases or queries, histories as [time][oscillator], or the amounts along a ray.
+  std::vector<double> given;
   std::uint32_t history_length = 1;  // the times in a row, the last of which is 0
   double history_spacing = 0;
   std::span<const double> plane_a;
@@ -146,7 +152,7 @@ struct Work {
   }
   [[nodiscard]] std::size_t phase_count() const { return keep_phases ? outcome_count() * size : 0; }
   [[nodiscard]] std::size_t turn_count() const {
-    return keep_turns ? std::size_t{ring_count()} * size : 0;
+    return keep_turns ? std::size_t{ring_count()} * (start == StartKind::ray ? 2 : size) : 0;
   }
   [[nodiscard]] std::size_t crossing_count() const {
     return std::size_t{ring_count()} * size * crossing_capacity;

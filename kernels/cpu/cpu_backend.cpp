@@ -1,54 +1,43 @@
 #include "kernels/cpu/cpu_backend.hpp"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 #include <utility>
 
 #include "kernels/cpu/lanes.hpp"
 #include "ringsweep/errors.hpp"
 #include "ringsweep/numerics/score.hpp"
-#include "ringsweep/numerics/settling.hpp"
+#include "ringsweep/numerics/time_grid.hpp"
 
 namespace ringsweep::cpu {
 namespace {
 
-// Rings that share a vector run fastest with equal lags and equal numbers of steps.
-std::vector<RingId> rings_in_lane_order(const Work& work) {
-  std::vector<std::tuple<std::int32_t, std::int32_t, std::uint32_t>> order;
-  order.reserve(work.groups.size());
-  for (std::uint32_t g = 0; g < work.groups.size(); ++g) {
-    const Cell& cell = work.groups[g].cell;
-    order.emplace_back(history_slots(cell), steps_to_reach(cell.end_time, cell.step), g);
-  }
-  std::sort(order.begin(), order.end());
-
+std::vector<RingId> all_rings(const Work& work) {
   std::vector<RingId> rings;
   rings.reserve(work.ring_count());
-  for (const auto& [slots, steps, g] : order) {
-    for (std::uint32_t offset = 0; offset < work.groups[g].count; ++offset) {
+  for (std::uint32_t g = 0; g < work.groups.size(); ++g) {
+    for (std::uint32_t offset = 0; offset < work.groups[g].count; ++offset)
       rings.push_back({g, offset});
-    }
   }
   return rings;
 }
 
-template <class Real>
-std::vector<Tally> tally(const Work& work, const std::vector<Outcome>& outcomes) {
-  const WorkView view = work.view();
-  std::vector<Tally> tallies;
-  std::map<std::pair<std::uint32_t, std::int32_t>, Tally> found;
-  for (std::uint32_t g = 0; g < work.groups.size(); ++g) {
-    const Group& group = work.groups[g];
-    found.clear();
-    for (std::uint32_t offset = 0; offset < group.count; ++offset) {
-      const Outcome& outcome = outcomes[group.first_ring + offset];
-      const Tally first{g, settled_by<Real>(view, outcome), outcome.winding, 0, offset};
-      ++found.try_emplace({first.time_index, first.winding}, first).first->second.count;
-    }
-    for (const auto& entry : found) tallies.push_back(entry.second);
+// Rings that share a vector run fastest with equal lags and equal numbers of steps. Those of one
+// group must come together.
+std::vector<RingId> in_lane_order(const Work& work, const std::vector<RingId>& rings) {
+  std::vector<std::tuple<std::int32_t, std::int32_t, std::size_t, std::size_t>> order;
+  for (std::size_t first = 0, end = 0; first < rings.size(); first = end) {
+    while (end < rings.size() && rings[end].group == rings[first].group) ++end;
+    const Cell& cell = work.groups[rings[first].group].cell;
+    order.emplace_back(history_slots(cell), steps_to_reach(cell.end_time, cell.step), first, end);
   }
-  return tallies;
+  std::sort(order.begin(), order.end());
+
+  std::vector<RingId> ordered;
+  ordered.reserve(rings.size());
+  for (const auto& [slots, steps, first, end] : order)
+    ordered.insert(ordered.end(), rings.data() + first, rings.data() + end);
+  return ordered;
 }
 
 std::vector<ScoreSums> sum_scores(const Work& work, const std::vector<Outcome>& outcomes) {
@@ -70,24 +59,43 @@ class CpuWorker : public Worker {
   explicit CpuWorker(LaneKernel kernel) : kernel_(std::move(kernel)) {}
 
   Results run(const Work& work) override {
+    return work.task == Task::settle && !work.graph ? label_rings(work) : integrate(work);
+  }
+
+ private:
+  Results label_rings(const Work& work) {
+    Results results;
+    results.turns.resize(work.turn_count());
+    const std::vector<RingId> whole = kernel_.screen.label(work, scratch_, labels_, results.turns);
+    if (!whole.empty())
+      kernel_.settle(work, in_lane_order(work, whole), scratch_, labels_, results.turns);
+
+    results.tallies = tally(work, labels_);
+    for (const std::uint32_t ring : work.watched) results.watched.push_back(labels_[ring]);
+    if (work.keep_outcomes) {
+      results.outcomes.resize(work.ring_count());
+      for (std::size_t ring = 0; ring < results.outcomes.size(); ++ring)
+        results.outcomes[ring] = labels_[ring];
+    }
+    return results;
+  }
+
+  Results integrate(const Work& work) {
     Results results;
     results.outcomes.resize(work.outcome_count());
     results.phases.resize(work.phase_count());
-    results.turns.resize(work.turn_count());
     results.crossings.resize(work.crossing_count());
     results.details.resize(work.detail_count());
-    if (work.graph) {
-      kernel_.network.integrate(work, rings_in_lane_order(work), scratch_, results);
-    } else {
-      kernel_.integrate(work, rings_in_lane_order(work), scratch_, results);
-    }
+    (work.graph ? kernel_.network.integrate : kernel_.evolve)(
+        work, in_lane_order(work, all_rings(work)), scratch_, results);
 
     if (work.task == Task::evolve) {
       results.sums = sum_scores(work, results.outcomes);
-    } else if (work.precision == Precision::float32) {
-      results.tallies = tally<float>(work, results.outcomes);
     } else {
-      results.tallies = tally<double>(work, results.outcomes);
+      labels_.resize(work.ring_count());
+      for (std::size_t ring = 0; ring < results.outcomes.size(); ++ring)
+        labels_.set(ring, results.outcomes[ring]);
+      results.tallies = tally(work, labels_);
     }
     for (const std::uint32_t index : work.watched) {
       results.watched.push_back(results.outcomes[index]);
@@ -96,9 +104,9 @@ class CpuWorker : public Worker {
     return results;
   }
 
- private:
   LaneKernel kernel_;
   Scratch scratch_;
+  Labels labels_;
 };
 
 class CpuBackend : public Backend {
@@ -116,7 +124,8 @@ class CpuBackend : public Backend {
 
   [[nodiscard]] ScratchNeed scratch_need(std::uint32_t size, double slots,
                                          Precision precision) const override {
-    return {.host_bytes = kernel_.scratch_bytes(size, slots, precision)};
+    return {.host_bytes = kernel_.scratch_bytes(size, slots, precision) +
+                          kernel_.screen.scratch_bytes(size, precision)};
   }
 
   [[nodiscard]] ScratchNeed network_need(const NetworkShape& shape,

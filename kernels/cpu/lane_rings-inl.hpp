@@ -94,9 +94,12 @@ class LaneRings {
     return winding_[lane] + static_cast<std::int32_t>(slips_.lane[lane]);
   }
   // See Results::turns.
-  void copy_turns(std::size_t lane, std::size_t ring, std::vector<std::int32_t>& turns) const {
-    for (std::uint32_t j = 0; j < work_.size; ++j)
-      turns[ring * work_.size + j] = static_cast<std::int32_t>(turns_[j].count.lane[lane]);
+  void copy_turns(std::size_t lane, std::vector<std::int32_t>& turns) const {
+    for (std::uint32_t j = 0; j < work_.size; ++j) {
+      const std::size_t place = turn_place(work_, group(lane), rings_[lane].offset, j);
+      if (place != kTurnNotKept)
+        turns[place] = static_cast<std::int32_t>(turns_[j].count.lane[lane]);
+    }
   }
   // Each ring's largest |θ_j|.
   [[nodiscard]] const Row<Real>& widest() const { return widest_; }

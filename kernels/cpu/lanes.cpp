@@ -39,20 +39,21 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include "kernels/cpu/evolve-inl.hpp"
 // clang-format on
 
-template <class Real>
-void integrate_as(const Work& work, std::vector<RingId> rings, Scratch& scratch, Results& results) {
-  if (work.task == Task::settle) {
-    settle<Real>(work.view(), std::move(rings), scratch, results);
+void evolve_rings(const Work& work, std::span<const RingId> rings, Scratch& scratch,
+                  Results& results) {
+  if (work.precision == Precision::float32) {
+    evolve<float>(work.view(), rings, scratch, results);
   } else {
-    evolve<Real>(work.view(), rings, scratch, results);
+    evolve<double>(work.view(), rings, scratch, results);
   }
 }
 
-void integrate(const Work& work, std::vector<RingId> rings, Scratch& scratch, Results& results) {
+void settle_rings(const Work& work, std::vector<RingId> rings, Scratch& scratch, Labels& labels,
+                  std::vector<std::int32_t>& turns) {
   if (work.precision == Precision::float32) {
-    integrate_as<float>(work, std::move(rings), scratch, results);
+    settle<float>(work.view(), std::move(rings), scratch, labels, turns);
   } else {
-    integrate_as<double>(work, std::move(rings), scratch, results);
+    settle<double>(work.view(), std::move(rings), scratch, labels, turns);
   }
 }
 
@@ -82,18 +83,22 @@ namespace ringsweep::cpu {
 
 std::vector<LaneKernel> supported_kernels() {
   std::vector<LaneKernel> kernels;
-  const auto offer = [&](std::int64_t target, const LaneKernel& kernel) {
-    if (kernel.integrate != nullptr && (hwy::SupportedTargets() & target) != 0) {
-      kernels.emplace_back(kernel).network = network_kernel(target);
-    }
+  const auto offer = [&](std::int64_t target, const char* name) {
+    const LaneKernel kernel{name,
+                            RINGSWEEP_FOR_TARGET(target, evolve_rings),
+                            RINGSWEEP_FOR_TARGET(target, settle_rings),
+                            RINGSWEEP_FOR_TARGET(target, scratch_bytes),
+                            RINGSWEEP_FOR_TARGET(target, only_sines),
+                            network_kernel(target),
+                            screen_kernel(target)};
+    if (kernel.evolve != nullptr && (target == 0 || (hwy::SupportedTargets() & target) != 0))
+      kernels.push_back(kernel);
   };
-#define RINGSWEEP_CHOSEN(CHOOSE) CHOOSE(integrate), CHOOSE(scratch_bytes), CHOOSE(only_sines)
-  offer(HWY_AVX3, {"avx512", RINGSWEEP_CHOSEN(HWY_CHOOSE_AVX3)});
-  offer(HWY_AVX2, {"avx2", RINGSWEEP_CHOSEN(HWY_CHOOSE_AVX2)});
-  offer(HWY_SSE4, {"sse4", RINGSWEEP_CHOSEN(HWY_CHOOSE_SSE4)});
-  offer(HWY_NEON, {"neon", RINGSWEEP_CHOSEN(HWY_CHOOSE_NEON)});
-  kernels.push_back({"plain", RINGSWEEP_CHOSEN(HWY_CHOOSE_FALLBACK), network_kernel(0)});
-#undef RINGSWEEP_CHOSEN
+  offer(HWY_AVX3, "avx512");
+  offer(HWY_AVX2, "avx2");
+  offer(HWY_SSE4, "sse4");
+  offer(HWY_NEON, "neon");
+  offer(0, "plain");
   return kernels;
 }
 

@@ -131,14 +131,7 @@ HWY_AFTER_NAMESPACE();
 namespace ringsweep::cpu {
 
 NetworkKernel network_kernel(std::int64_t target) {
-#define RINGSWEEP_CHOSEN(CHOOSE) \
-  { CHOOSE(integrate), CHOOSE(scratch_bytes) }
-  if (target == HWY_AVX3) return RINGSWEEP_CHOSEN(HWY_CHOOSE_AVX3);
-  if (target == HWY_AVX2) return RINGSWEEP_CHOSEN(HWY_CHOOSE_AVX2);
-  if (target == HWY_SSE4) return RINGSWEEP_CHOSEN(HWY_CHOOSE_SSE4);
-  if (target == HWY_NEON) return RINGSWEEP_CHOSEN(HWY_CHOOSE_NEON);
-  return RINGSWEEP_CHOSEN(HWY_CHOOSE_FALLBACK);
-#undef RINGSWEEP_CHOSEN
+  return {RINGSWEEP_FOR_TARGET(target, integrate), RINGSWEEP_FOR_TARGET(target, scratch_bytes)};
 }
 
 }  // namespace ringsweep::cpu

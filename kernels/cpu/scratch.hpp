@@ -52,6 +52,16 @@ struct Scratch {
   Buffer lines;
   Buffer turns;
   Buffer recorders;
+
+  // Of the screen and the chains.
+  Buffer draws;
+  Buffer phases;
+  Buffer offsets;
+  Buffer angles;
+  Buffer spreads;
+  Buffer open_bits;
+  Buffer chains;
+  Buffer queues;
 };
 
 }  // namespace ringsweep::cpu

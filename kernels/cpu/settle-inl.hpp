@@ -3,7 +3,8 @@
 // Steps one vector of rings until at most `patience` are unsettled, and adds those to `stragglers`.
 template <class Real>
 void settle_vector(LaneRings<Real>& lanes, std::span<const RingId> rings, int patience,
-                   Results& results, std::vector<RingId>& stragglers) {
+                   Labels& labels, std::vector<std::int32_t>& turns,
+                   std::vector<RingId>& stragglers) {
   lanes.start(rings);
   std::array<SettleWindow, kLanes<Real>> windows{};
   for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
@@ -24,10 +25,10 @@ void settle_vector(LaneRings<Real>& lanes, std::span<const RingId> rings, int pa
     for (; stopped != 0; stopped &= stopped - 1) {
       const auto lane = static_cast<std::size_t>(std::countr_zero(stopped));
       const Group& group = lanes.group(lane);
-      const std::size_t ring = group.first_ring + rings[lane].offset;
-      results.outcomes[ring] = settle_outcome(group.cell, n, widest_before.lane[lane],
-                                              lanes.widest().lane[lane], lanes.winding(lane));
-      if (!results.turns.empty()) lanes.copy_turns(lane, ring, results.turns);
+      labels.set(group.first_ring + rings[lane].offset,
+                 settle_outcome(group.cell, n, widest_before.lane[lane], lanes.widest().lane[lane],
+                                lanes.winding(lane)));
+      if (!turns.empty()) lanes.copy_turns(lane, turns);
     }
     if (std::popcount(running) <= patience) break;
     widest_before = lanes.widest();
@@ -41,7 +42,8 @@ void settle_vector(LaneRings<Real>& lanes, std::span<const RingId> rings, int pa
 // A few rings take far longer than the rest. Rather than hold a whole vector for them, they start
 // again among their like: that is cheaper than moving their history to another lane.
 template <class Real>
-void settle(const WorkView& work, std::vector<RingId> rings, Scratch& scratch, Results& results) {
+void settle(const WorkView& work, std::vector<RingId> rings, Scratch& scratch, Labels& labels,
+            std::vector<std::int32_t>& turns) {
   LaneRings<Real> lanes(work, scratch);
   std::vector<RingId> stragglers;
   while (!rings.empty()) {
@@ -49,7 +51,7 @@ void settle(const WorkView& work, std::vector<RingId> rings, Scratch& scratch, R
     for (std::size_t first = 0; first < rings.size(); first += kLanes<Real>) {
       const std::span<const RingId> some(&rings[first],
                                          smaller(kLanes<Real>, rings.size() - first));
-      settle_vector(lanes, some, patience, results, stragglers);
+      settle_vector(lanes, some, patience, labels, turns, stragglers);
     }
     rings.swap(stragglers);
     stragglers.clear();

@@ -10,6 +10,7 @@
 #include "kernels/cuda/evolve_kernel.hpp"
 #include "kernels/cuda/network_kernel.hpp"
 #include "kernels/cuda/reductions.hpp"
+#include "kernels/cuda/screener.hpp"
 #include "kernels/cuda/settle_kernel.hpp"
 #include "kernels/cuda/sine_kernel.hpp"
 #include "ringsweep/backend.hpp"
@@ -86,6 +87,7 @@ class DeviceWorker : public Worker {
   Results run_as(const Work& work) {
     const WorkView view = upload(work);
     const NetworkView network = work.graph ? upload_network(work) : NetworkView();
+    ScreenArguments<Real> screen = screener_.prepare<Real>(staging_, work, view);
     std::unique_lock turn(shared_->turn);
     const ResultPlaces output{outcomes_.reserve<Outcome>(work.outcome_count()),
                               phases_.reserve<double>(work.phase_count()),
@@ -94,18 +96,25 @@ class DeviceWorker : public Worker {
     auto* const turns = turns_.reserve<std::int32_t>(work.turn_count());
     if (work.graph) {
       run_network<Real>(work, view, network, output);
+    } else if (screen.stretches == 0) {
+      run_rings<Real>(work, view, {work.ring_count()}, output, turns);
     } else {
-      run_rings<Real>(work, view, output, turns);
+      screen.outcomes = output.outcomes;
+      screen.turns = turns;
+      const RingList whole = screener_.run(staging_, device_, screen);
+      if (whole.count > 0) run_rings<Real>(work, view, whole, output, turns);
     }
 
     Results results;
+    std::vector<TallySlot> tallies;
     if (work.task == Task::settle) {
-      results.tallies = shared_->reducer.tally<Real>(staging_, view, output.outcomes);
+      tallies = shared_->reducer.tally<Real>(staging_, device_, view, output.outcomes);
     } else {
       results.sums = shared_->reducer.sum_scores(staging_, view, output.outcomes);
     }
     turn.unlock();
 
+    if (!tallies.empty()) results.tallies = ordered_tallies(tallies, view);
     if (work.keep_outcomes)
       results.outcomes = download(staging_, output.outcomes, work.outcome_count());
     for (const std::uint32_t index : work.watched) {
@@ -139,12 +148,12 @@ class DeviceWorker : public Worker {
   }
 
   template <class Real>
-  void run_rings(const Work& work, const WorkView& view, const ResultPlaces& output,
+  void run_rings(const Work& work, const WorkView& view, RingList list, const ResultPlaces& output,
                  std::int32_t* turns) {
     std::int32_t slots = 0;
     for (const Group& group : work.groups) slots = std::max(slots, history_slots(group.cell));
     const bool crossings = work.crossing_capacity > 0;
-    BatchShape shape = batch_shape<Real>(work.size, work.ring_count(), slots, crossings);
+    BatchShape shape = batch_shape<Real>(work.size, list.count, slots, crossings);
     shape.curved_history = work.start == StartKind::history;
     const LaunchPlan plan = plan_launch(shape, device_);
 
@@ -159,6 +168,7 @@ class DeviceWorker : public Worker {
 
     const KernelArguments<Real> arguments{
         view,
+        list,
         slots,
         plan.team_width,
         plan.shared_lines ? nullptr : reinterpret_cast<Real*>(scratch + recorder_bytes),
@@ -202,6 +212,7 @@ class DeviceWorker : public Worker {
   DeviceInfo device_;
   std::shared_ptr<SharedDevice> shared_;
   Staging staging_;
+  Screener screener_;
   DeviceBuffer groups_;
   DeviceBuffer sites_;
   DeviceBuffer given_;

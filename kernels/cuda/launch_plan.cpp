@@ -70,4 +70,21 @@ LaunchPlan plan_network_launch(std::uint32_t size, std::uint32_t instances, std:
   return plan;
 }
 
+LaunchPlan plan_screen_launch(std::size_t stretches, std::size_t chain_bytes,
+                              const DeviceInfo& device) {
+  LaunchPlan plan{.threads = kScreenThreads, .team_width = 1};
+  plan.shared_bytes = kScreenThreads / kWarpSize * kQueuedInWarp * sizeof(OpenOscillator) +
+                      kScreenThreads * chain_bytes;
+  count_blocks(static_cast<std::uint32_t>(std::min<std::size_t>(stretches, kMaxBatchOutcomes)), 0,
+               device, plan);
+  return plan;
+}
+
+LaunchPlan plan_plain_launch(std::uint32_t rings, std::size_t shared_bytes,
+                             const DeviceInfo& device) {
+  LaunchPlan plan{.threads = kPlainThreads, .team_width = 1, .shared_bytes = shared_bytes};
+  count_blocks(rings, 0, device, plan);
+  return plan;
+}
+
 }  // namespace ringsweep::cuda

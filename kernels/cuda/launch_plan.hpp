@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "ringsweep/numerics/portable.hpp"
+#include "ringsweep/numerics/start.hpp"
 
 namespace ringsweep::cuda {
 
@@ -13,8 +13,25 @@ inline constexpr std::uint32_t kWarpSize = 32;
 inline constexpr std::uint32_t kWarpLayoutThreads = 128;
 inline constexpr std::uint32_t kMaxBlockThreads = 512;
 inline constexpr std::uint32_t kMaxNetworkThreads = 256;
+inline constexpr std::uint32_t kPlainThreads = 128;  // of kernels with a thread for each ring
+inline constexpr std::uint32_t kScreenThreads = 64;
+// The oscillators that one thread screens. Each has a bit of a word.
+inline constexpr std::uint32_t kStretch = 32;
+// A warp's queue has less than a chain for each lane, before each lane adds one.
+inline constexpr std::size_t kQueuedInWarp = 2 * std::size_t{kWarpSize};
 // One double per warp, at the start of shared memory, for reductions across a block.
 inline constexpr std::size_t kReductionBytes = kMaxBlockThreads / kWarpSize * sizeof(double);
+
+struct OpenOscillator {
+  RingId ring;
+  std::uint32_t place;  // among those of its ring that are looked at
+};
+
+// Rings by their places in the batch, in any order. Without a list, they are the first `count`.
+struct RingList {
+  std::uint32_t count;
+  const std::uint32_t* rings = nullptr;
+};
 
 struct DeviceInfo {
   std::string name;
@@ -63,5 +80,13 @@ LaunchPlan plan_launch(const BatchShape& shape, const DeviceInfo& device);
 // which the plan tells as shared_lines.
 LaunchPlan plan_network_launch(std::uint32_t size, std::uint32_t instances, std::size_t hot_bytes,
                                std::size_t cold_bytes, const DeviceInfo& device);
+
+// Shared memory holds the warps' queues, and `chain_bytes` for each thread.
+LaunchPlan plan_screen_launch(std::size_t stretches, std::size_t chain_bytes,
+                              const DeviceInfo& device);
+
+// Threads that take one ring after another.
+LaunchPlan plan_plain_launch(std::uint32_t rings, std::size_t shared_bytes,
+                             const DeviceInfo& device);
 
 }  // namespace ringsweep::cuda

@@ -2,66 +2,41 @@
 #pragma once
 
 #include <thrust/execution_policy.h>
-#include <thrust/for_each.h>
+#include <thrust/gather.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/reduce.h>
-#include <thrust/sort.h>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
 
 #include "kernels/cuda/device_buffer.hpp"
+#include "kernels/cuda/tally_kernel.hpp"
 #include "ringsweep/numerics/score.hpp"
-#include "ringsweep/numerics/settling.hpp"
 #include "ringsweep/numerics/start.hpp"
 
 namespace ringsweep::cuda {
 
-// Sorts like (group, time index, winding).
-struct StateKey {
-  static constexpr std::uint32_t kSignBit = 0x80000000U;
-
-  static RINGSWEEP_PORTABLE std::uint64_t pack(const Tally& tally, std::uint32_t time_count) {
-    return std::uint64_t{tally.group * (time_count + 1) + tally.time_index} << 32U |
-           (static_cast<std::uint32_t>(tally.winding) ^ kSignBit);
+// In the order of Results::tallies. They are dealt to their groups, and only a group's are sorted.
+inline std::vector<Tally> ordered_tallies(const std::vector<TallySlot>& slots,
+                                          const WorkView& work) {
+  std::vector<std::uint32_t> ends(work.group_count + 1);
+  for (const TallySlot& slot : slots) ++ends[slot.tally(work.time_count).group + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<Tally> tallies(slots.size());
+  for (const TallySlot& slot : slots) {
+    const Tally tally = slot.tally(work.time_count);
+    tallies[ends[tally.group]++] = tally;
   }
-
-  static Tally unpack(std::uint64_t key, std::uint32_t time_count) {
-    const auto bin = static_cast<std::uint32_t>(key >> 32U);
-    return {bin / (time_count + 1), bin % (time_count + 1),
-            static_cast<std::int32_t>(static_cast<std::uint32_t>(key) ^ kSignBit)};
+  for (std::uint32_t g = 0, first = 0; g < work.group_count; first = ends[g++]) {
+    std::sort(tallies.begin() + first, tallies.begin() + ends[g], [](auto& a, auto& b) {
+      return std::tie(a.time_index, a.winding) < std::tie(b.time_index, b.winding);
+    });
   }
-};
-
-template <class Real>
-struct WriteStateKey {
-  WorkView work;
-  const Outcome* outcomes;
-  std::uint64_t* keys;
-  std::uint32_t* offsets;
-
-  RINGSWEEP_PORTABLE void operator()(std::uint32_t ring) const {
-    const RingId id = locate_ring(work, ring);
-    const Outcome outcome = outcomes[ring];
-    keys[ring] = StateKey::pack({id.group, settled_by<Real>(work, outcome), outcome.winding},
-                                work.time_count);
-    offsets[ring] = id.offset;
-  }
-};
-
-struct RingCount {
-  std::uint32_t count;
-  std::uint32_t first;
-};
-
-struct CountOne {
-  RINGSWEEP_PORTABLE RingCount operator()(std::uint32_t offset) const { return {1, offset}; }
-};
-
-struct AddCounts {
-  RINGSWEEP_PORTABLE RingCount operator()(const RingCount& a, const RingCount& b) const {
-    return {a.count + b.count, smaller(a.first, b.first)};
-  }
-};
+  return tallies;
+}
 
 // Which (group, time) an evolving ring's outcome belongs to. Those of one pair are adjacent.
 struct ScoreKey {
@@ -98,31 +73,21 @@ struct SameKey {
 class Reducer {
  public:
   template <class Real>
-  std::vector<Tally> tally(Staging& staging, const WorkView& work, const Outcome* outcomes) {
-    const std::uint32_t rings = work.ring_count;
-    auto* keys = keys_.reserve<std::uint64_t>(rings);
-    auto* offsets = offsets_.reserve<std::uint32_t>(rings);
-    auto* states = states_.reserve<std::uint64_t>(rings);
-    auto* counts = totals_.reserve<RingCount>(rings);
+  std::vector<TallySlot> tally(Staging& staging, const DeviceInfo& device, const WorkView& work,
+                               const Outcome* outcomes) {
+    const std::uint32_t slot_count = work.ring_count + work.ring_count / 2 + 1;
+    auto* const slots = slots_.reserve<TallySlot>(slot_count);
+    auto* const taken = taken_.reserve<std::uint32_t>(work.ring_count + 1);
+    device_clear(slots, slot_count * sizeof(TallySlot));
+    device_clear(taken, sizeof *taken);
+    constexpr std::size_t kSharedBytes = TallyKernel<Real>::kBlockSlots * sizeof(TallySlot);
+    launch<TallyKernel<Real>>(plan_plain_launch(work.ring_count, kSharedBytes, device), device,
+                              TallyArguments{work, outcomes, slots, slot_count, taken, taken + 1});
 
-    const thrust::counting_iterator<std::uint32_t> first(0);
-    thrust::for_each(thrust::device, first, first + rings,
-                     WriteStateKey<Real>{work, outcomes, keys, offsets});
-    thrust::sort_by_key(thrust::device, keys, keys + rings, offsets);
-    const auto ends = thrust::reduce_by_key(thrust::device, keys, keys + rings,
-                                            thrust::make_transform_iterator(offsets, CountOne{}),
-                                            states, counts, SameKey{}, AddCounts{});
-
-    const auto found = static_cast<std::size_t>(ends.first - states);
-    const std::vector<std::uint64_t> found_states = download(staging, states, found);
-    const std::vector<RingCount> found_counts = download(staging, counts, found);
-    std::vector<Tally> tallies(found);
-    for (std::size_t i = 0; i < found; ++i) {
-      tallies[i] = StateKey::unpack(found_states[i], work.time_count);
-      tallies[i].count = found_counts[i].count;
-      tallies[i].first = found_counts[i].first;
-    }
-    return tallies;
+    const std::uint32_t found = download(staging, taken, 1).front();
+    auto* const gathered = totals_.reserve<TallySlot>(found);
+    thrust::gather(thrust::device, taken + 1, taken + 1 + found, slots, gathered);
+    return download(staging, gathered, found);
   }
 
   std::vector<ScoreSums> sum_scores(Staging& staging, const WorkView& work,
@@ -139,9 +104,8 @@ class Reducer {
   }
 
  private:
-  DeviceBuffer keys_;
-  DeviceBuffer offsets_;
-  DeviceBuffer states_;
+  DeviceBuffer slots_;
+  DeviceBuffer taken_;
   DeviceBuffer totals_;
 };
 

@@ -26,6 +26,7 @@ struct Member {
 template <class Real>
 struct KernelArguments {
   WorkView work;
+  RingList list;
   std::int32_t slots;
   std::uint32_t team_width;
   Real* global_lines;  // null when they are in shared memory
@@ -68,12 +69,13 @@ class Ring {
   // a ring of its own shadows the last, so that its crew stays whole.
   template <class Run>
   RINGSWEEP_KERNEL void for_each_ring(const Run& run) {
-    const std::uint32_t count = work().ring_count;
+    const std::uint32_t count = arguments_.list.count;
     const std::uint32_t stride = block_count() * team_.crews_in_block() * team_.teams_in_crew();
     for (std::uint32_t first = crew() * team_.teams_in_crew(); first < count; first += stride) {
       const std::uint32_t index = first + team_.place_in_crew();
       real_ = index < count;
-      start(smaller(index, count - 1));
+      const std::uint32_t place = smaller(index, count - 1);
+      start(arguments_.list.rings == nullptr ? place : arguments_.list.rings[place]);
       run();
     }
   }

@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "ringsweep/numerics/delay_line.hpp"
+#include "ringsweep/numerics/screen.hpp"
 
 namespace ringsweep::cuda {
 
@@ -48,6 +48,10 @@ RINGSWEEP_KERNEL float sine(float turns) {
 }
 RINGSWEEP_KERNEL double sine(double turns) { return sine_polynomial(turns); }
 
+#include "ringsweep/numerics/scalar_math-inl.hpp"
 #include "ringsweep/numerics/step-inl.hpp"
+// step-inl.hpp must come first.
+#include "ringsweep/numerics/chain-inl.hpp"
+#include "ringsweep/numerics/screen-inl.hpp"
 
 }  // namespace ringsweep::cuda

@@ -37,7 +37,8 @@ struct SettleKernel {
         }
         if (stops && arguments.turns != nullptr) {
           ring.for_each_member([&](std::uint32_t j, const Member<Real>& member) {
-            arguments.turns[index * ring.size() + j] = ring.turns(member);
+            const std::size_t place = turn_place(ring.work(), ring.group(), ring.offset(), j);
+            if (place != kTurnNotKept) arguments.turns[place] = ring.turns(member);
           });
         }
         running = running && !stops;

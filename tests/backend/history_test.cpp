@@ -52,7 +52,8 @@ TEST_P(BackendTest, EachAngleEndsInTheTurnOfTheOracle) {
     Work work = make_work(Task::settle,
                           {{.delays = uneven_delays(size, 1, 5), .time = 30, .samples = samples}});
     work.keep_turns = true;
-    const Results results = run(work);
+    const Results results = run(with_chains(work, 0));
+    EXPECT_EQ(run(with_chains(work, kMaxChainDepth)).turns, results.turns);
     for (std::uint32_t ring = 0; ring < samples; ++ring) {
       const Oracle oracle(work, work.groups.front(), ring);
       for (std::size_t j = 0; j < size; ++j) {

@@ -121,8 +121,10 @@ TEST_P(BackendTest, LabelsAreWhereTheOracleEnds) {
                              {.delays = equal_delays(40, 30), .time = 40, .samples = 1},
                              {.delays = equal_delays(520, 1), .time = 15, .samples = 1}}) {
     SCOPED_TRACE(ring.delays.size());
-    const Work work = make_work(Task::settle, {ring});
-    expect_settling_like_oracle(work, run(work));
+    for (const std::uint32_t depth : {0U, kMaxChainDepth}) {
+      const Work work = with_chains(make_work(Task::settle, {ring}), depth);
+      expect_settling_like_oracle(work, run(work));
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 // Against answers from other solvers and from theory.
 #include "tests/reference.hpp"
+#include "tests/long_test.hpp"
 
 #include <cmath>
 #include <map>
@@ -40,6 +41,7 @@ TEST_P(BackendTest, ReferenceTrajectoriesByDefault) {
 }
 
 TEST_P(BackendTest, ReferenceTrajectoriesAtAFineStep) {
+  RINGSWEEP_LONG_TEST();
   expect_trajectories(worker(), Precision::float64, 0.002, 1e-5);
 }
 
@@ -66,6 +68,7 @@ void expect_same_shares(std::map<int, double> found, std::map<int, double> expec
 }
 
 TEST_P(BackendTest, ReferenceBasinShares) {
+  RINGSWEEP_LONG_TEST();
   for (const auto& ring : reference("basins.json")) {
     const auto samples = ring["samples"].get<double>();
     std::map<int, double> expected;
@@ -95,6 +98,7 @@ double irwin_hall(int n, double x) {
 }
 
 TEST_P(BackendTest, BasinSharesFollowTheClosedFormForLongDelays) {
+  RINGSWEEP_LONG_TEST();
   constexpr int kSize = 12;
   constexpr double kTau = 20;
   std::map<int, double> expected;

@@ -5,6 +5,7 @@
 #include <complex>
 #include <numeric>
 
+#include "host/sweep/settling_cost.hpp"
 #include "host/sweep/step_size.hpp"
 #include "ringsweep/numerics/start.hpp"
 #include "ringsweep/numerics/time_grid.hpp"
@@ -80,12 +81,19 @@ Work make_work(Task task, const std::vector<RingSpec>& cells, Precision precisio
         std::abs(cell.history_frequency - ring.omega) > ring.kappa ? *longest + ring.spread : 0;
     cell.start_gain = 1 / kTwoPi;
     cell.seed = 1;
+    cell.chain_depth = ring.chain_depth.value_or(
+        settling_cost(cell, work.size, work.size, mean, precision, false).chain_depth);
     work.groups.push_back({cell, ring.first_sample, ring.samples, work.ring_count(),
                            static_cast<std::uint32_t>(work.sites.size()),
                            static_cast<std::uint32_t>(work.given.size())});
     for (const double delay : ring.delays) work.sites.push_back({delay});
     work.given.insert(work.given.end(), ring.phases.begin(), ring.phases.end());
   }
+  return work;
+}
+
+Work with_chains(Work work, std::uint32_t depth) {
+  for (Group& group : work.groups) group.cell.chain_depth = depth;
   return work;
 }
 

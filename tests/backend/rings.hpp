@@ -20,7 +20,8 @@ struct RingSpec {
   double spread = 0;
   std::uint32_t samples = 1;
   std::uint64_t first_sample = 0;
-  std::vector<double> phases{};  // of one sample; uniform starts if empty
+  std::vector<double> phases{};                // of one sample; uniform starts if empty
+  std::optional<std::uint32_t> chain_depth{};  // the product's choice if not set
 };
 
 std::vector<double> equal_delays(std::size_t size, double delay);
@@ -30,6 +31,9 @@ std::vector<double> uneven_delays(std::size_t size, double shortest, double long
 // Keeps outcomes, and phases when it evolves.
 Work make_work(Task task, const std::vector<RingSpec>& cells,
                Precision precision = Precision::float32);
+
+// With a depth of 0, whole rings are integrated.
+Work with_chains(Work work, std::uint32_t depth);
 
 double angle_between(double a, double b);
 

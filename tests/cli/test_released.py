@@ -33,9 +33,13 @@ def test_the_config_of_a_released_result_gives_it_again(ringsweep, path):
     for name, values in stored.variables.items():
         if values.dtype.kind in "OU":
             np.testing.assert_array_equal(again[name], values)
+        elif name == "settle_count":
+            assert again[name].sum() == values.sum()
         else:
+            # A time of settling is known to a step. Version 0.3.0 interpolated it within one.
+            atol = float(stored.step_used.max()) if name.endswith("settle_time") else 1e-4
             np.testing.assert_allclose(
-                again[name].astype(float), values.astype(float), atol=1e-4, err_msg=name
+                again[name].astype(float), values.astype(float), atol=atol, err_msg=name
             )
 
 
@@ -55,7 +59,9 @@ def test_the_config_of_a_released_result_gives_it_again(ringsweep, path):
 )
 def test_a_ring_of_a_released_result_is_replayed(ringsweep, name, at, stored_at):
     path = FOLDER / f"0.3.0-{name}.h5"
-    done = ringsweep.command("replay", path, f"--at={at}" if at else "--quiet", "-o", ringsweep.output)
+    done = ringsweep.command(
+        "replay", path, f"--at={at}" if at else "--quiet", "-o", ringsweep.output
+    )
     assert done.returncode == 0, done.stderr
     course = xr.load_dataset(ringsweep.output)
     assert np.isfinite(course.phase).all()
@@ -69,3 +75,16 @@ def test_a_released_search_classifies(ringsweep):
     done = ringsweep.command("classify", FOLDER / "0.3.0-recognition.h5", tone, "--json")
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout)[0]["nearest"] == "9"
+
+
+@pytest.mark.parametrize(("name", "same_numerics"), [("basins", False), ("evolve", True)])
+def test_a_released_result_is_extended_only_by_its_own_numerics(ringsweep, name, same_numerics):
+    released = (FOLDER / f"0.3.0-{name}.h5").read_bytes()
+    ringsweep.output.write_bytes(released)
+    ringsweep.config.write_text(xr.load_dataset(ringsweep.output).attrs["config"])
+    done = ringsweep.attempt("--extend", "--set=start.samples=300")
+    if same_numerics:
+        assert xr.load_dataset(ringsweep.output).attrs["samples"] == 300
+    else:
+        assert "version of the numerics is" in done.stderr
+        assert (done.returncode, ringsweep.output.read_bytes()) == (2, released)

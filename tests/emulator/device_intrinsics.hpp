@@ -1,8 +1,10 @@
 // Stands in for kernels/cuda/nvidia/device_intrinsics.hpp.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "tests/emulator/emulator.hpp"
 
@@ -34,6 +36,21 @@ T shuffle_xor(T value, std::uint32_t lane_mask) {
   bits = emulator::meet(emulator::Meeting::shuffle, bits, lane_mask);
   std::memcpy(&value, &bits, sizeof value);
   return value;
+}
+
+inline std::uint32_t count_bits(std::uint32_t bits) { return std::popcount(bits); }
+
+// A thread runs alone between two meetings, so all that it does is atomic.
+template <class T>
+T atomic_add(T* place, T value) {
+  return std::exchange(*place, *place + value);
+}
+template <class T>
+void atomic_raise(T* place, T value) {
+  *place = larger(*place, value);
+}
+inline unsigned long long atomic_claim(unsigned long long* place, unsigned long long value) {
+  return std::exchange(*place, *place == 0 ? value : *place);
 }
 
 using emulator::shared_memory;

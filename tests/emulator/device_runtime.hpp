@@ -12,6 +12,7 @@ void use_device(int index);
 void return_to_device(int index) noexcept;
 void* device_allocate(std::size_t bytes);
 void device_free(void* memory);
+void device_clear(void* memory, std::size_t bytes);
 
 struct Staging {
   static void copy_to_device(void* device, const void* host, std::size_t bytes);

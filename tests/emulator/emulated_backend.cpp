@@ -64,6 +64,12 @@ void device_free(void* memory) {
   current->free_bytes += allocation.mapped().size();
 }
 
+void device_clear(void* memory, std::size_t bytes) {
+  const std::scoped_lock lock(mutex);
+  current->check_owns(memory, bytes);
+  std::memset(memory, 0, bytes);
+}
+
 void Staging::copy_to_device(void* device, const void* host, std::size_t bytes) {
   const std::scoped_lock lock(mutex);
   current->check_owns(device, bytes);

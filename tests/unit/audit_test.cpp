@@ -6,6 +6,7 @@
 
 #include "ringsweep/errors.hpp"
 #include "tests/emulator/emulated_backend.hpp"
+#include "tests/long_test.hpp"
 #include "tests/unit/sweeps.hpp"
 
 namespace ringsweep::test {
@@ -125,6 +126,7 @@ class RandomSweeps {
 
 // --gtest_shuffle with --gtest_repeat draws new sweeps in every round.
 TEST(Audit, NeverFailsDefaultSettings) {
+  RINGSWEEP_LONG_TEST();
   RandomSweeps sweeps(GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed()
                                               : 0);
   for (int i = 0; i < 60; ++i) {

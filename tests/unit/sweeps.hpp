@@ -46,7 +46,7 @@ class TestSweep {
   [[nodiscard]] std::filesystem::path path(const std::string& name) const { return folder_ / name; }
 
   void run(const Sweep& sweep, const std::string& name) const {
-    Assembly assembly(config, survey, {path(name)}, {}, false);
+    Assembly assembly(config, survey, {path(name)}, {}, false, 3);
     integrate_all(sweep, [&](const FinishedBatch& finished) { assembly.record(finished); });
     assembly.publish({"", "", "", {{{{}}}}});
   }

@@ -63,6 +63,19 @@ RINGSWEEP_PORTABLE Sender<Real> make_sender(const Cell& cell, double delay) {
           static_cast<Real>(wrap_turns(cell.omega * delay / kTwoPi))};
 }
 
+// Ω_h·τ in turns, by which the history that a line carries is behind.
+template <class Real>
+struct HistoryLag {
+  std::int32_t turns;  // the nearest whole number, which counts towards W
+  Real offset;         // the rest, as it adds to θ
+};
+
+template <class Real>
+RINGSWEEP_PORTABLE HistoryLag<Real> history_lag(const Cell& cell, double delay) {
+  const double turns = cell.history_frequency * delay / kTwoPi;
+  return {static_cast<std::int32_t>(std::rint(turns)), static_cast<Real>(-wrap_turns(turns))};
+}
+
 // `slots` caps the lags of a delay that outlasts the run, whose line is never read.
 template <class Real>
 RINGSWEEP_PORTABLE Receiver<Real> make_receiver(const Cell& cell, double delay,
@@ -82,14 +95,14 @@ RINGSWEEP_PORTABLE Receiver<Real> make_receiver(const Cell& cell, double delay,
   const double kink_mid = simpson + in_first_step * ramp_mid;
   const double kink_end = in_first_step * ramp_end;
 
-  const double history_turns = cell.history_frequency * delay / kTwoPi;
+  const HistoryLag<Real> lag = history_lag<Real>(cell, delay);
   const double longest_lag = slots - 1;
   const bool kinked = smaller(f + in_first_step, longest_lag + 1 - whole) > 0;
   return {static_cast<std::int32_t>(smaller(d.mid_lag, longest_lag)),
           static_cast<std::int32_t>(smaller(d.end_lag, longest_lag)),
           static_cast<std::int32_t>(kinked ? whole : -1),
-          static_cast<std::int32_t>(std::rint(history_turns)),
-          static_cast<Real>(-wrap_turns(history_turns)),
+          lag.turns,
+          lag.offset,
           static_cast<Real>(kink_mid),
           static_cast<Real>(kink_end),
           static_cast<Real>(ramp_end)};

@@ -69,7 +69,7 @@ RINGSWEEP_PORTABLE double kappa_of(const NetworkView& network, const Cell& cell,
 // the others refine the path within it. Its top bit keeps the counter apart from every Stream.
 RINGSWEEP_PORTABLE Draw noise_draw(std::uint64_t seed, std::uint64_t sample, std::uint32_t interval,
                                    std::uint32_t part, std::uint32_t site) {
-  return philox(
+  return philox<Draw>(
       {site / kSitesPerDraw + part * (kMaxRingSize / kSitesPerDraw), 0x80000000U | interval,
        static_cast<std::uint32_t>(sample), static_cast<std::uint32_t>(sample >> 32)},
       seed);

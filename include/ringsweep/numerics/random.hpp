@@ -57,6 +57,11 @@ enum class Stream : std::uint32_t {
 
 inline constexpr std::uint32_t kSitesPerDraw = 4;
 
+// Uniform on (-½, ½). Its 24 bits make it the same number in either precision.
+RINGSWEEP_PORTABLE float centred_word(std::uint32_t word) {
+  return static_cast<float>(static_cast<std::int32_t>(word) >> 7 | 1) * 0x1p-25F;
+}
+
 // The random bits of four consecutive sites.
 struct Draw {
   std::uint32_t w0, w1, w2, w3;
@@ -69,9 +74,8 @@ struct Draw {
     return (site & 2U) != 0 ? high : low;
   }
 
-  // Uniform on (-½, ½). Its 24 bits make it the same number in either precision.
   [[nodiscard]] RINGSWEEP_PORTABLE float centred(std::uint32_t site) const {
-    return static_cast<float>(static_cast<std::int32_t>(word(site)) >> 7 | 1) * 0x1p-25F;
+    return centred_word(word(site));
   }
 
   // Standard normal, by Box and Muller's method on a pair of sites.
@@ -84,27 +88,24 @@ struct Draw {
   }
 };
 
-// Philox4x32-10, by Salmon, Moraes, Dror and Shaw (2011).
-RINGSWEEP_PORTABLE Draw philox(Draw counter, std::uint64_t key) {
-  auto key_low = static_cast<std::uint32_t>(key);
-  auto key_high = static_cast<std::uint32_t>(key >> 32);
-  for (int round = 0; round < 10; ++round, key_low += 0x9E3779B9, key_high += 0xBB67AE85) {
-    const std::uint64_t first = std::uint64_t{0xD2511F53} * counter.w0;
-    const std::uint64_t second = std::uint64_t{0xCD9E8D57} * counter.w2;
-    counter = {static_cast<std::uint32_t>(second >> 32) ^ counter.w1 ^ key_low,
-               static_cast<std::uint32_t>(second),
-               static_cast<std::uint32_t>(first >> 32) ^ counter.w3 ^ key_high,
-               static_cast<std::uint32_t>(first)};
-  }
-  return counter;
+#pragma push_macro("RINGSWEEP_KERNEL")
+#undef RINGSWEEP_KERNEL
+#define RINGSWEEP_KERNEL RINGSWEEP_PORTABLE
+RINGSWEEP_PORTABLE std::uint64_t wide_product(std::uint32_t word, std::uint32_t factor) {
+  return std::uint64_t{factor} * word;
 }
+RINGSWEEP_PORTABLE std::uint32_t high_word(std::uint64_t product) { return product >> 32; }
+RINGSWEEP_PORTABLE std::uint32_t low_word(std::uint64_t product) { return product; }
+#include "ringsweep/numerics/philox-inl.hpp"
+#pragma pop_macro("RINGSWEEP_KERNEL")
 
 // The draw that holds `site`.
 RINGSWEEP_PORTABLE Draw draw(std::uint64_t seed, Stream stream, std::uint64_t sample,
                              std::uint32_t site) {
-  return philox({site / kSitesPerDraw, static_cast<std::uint32_t>(stream),
-                 static_cast<std::uint32_t>(sample), static_cast<std::uint32_t>(sample >> 32)},
-                seed);
+  return philox<Draw>(
+      {site / kSitesPerDraw, static_cast<std::uint32_t>(stream), static_cast<std::uint32_t>(sample),
+       static_cast<std::uint32_t>(sample >> 32)},
+      seed);
 }
 
 }  // namespace ringsweep

@@ -22,6 +22,11 @@ RINGSWEEP_PORTABLE RingId locate_ring(const WorkView& work, std::uint32_t ring) 
   return {low, ring - work.groups[low].first_ring};
 }
 
+// The oscillator that j listens to.
+RINGSWEEP_PORTABLE std::uint32_t next_site(const WorkView& work, std::uint32_t j) {
+  return j + 1 == work.size ? 0 : j + 1;
+}
+
 RINGSWEEP_PORTABLE std::uint32_t outcome_index(const Group& group, std::uint32_t per_ring,
                                                std::uint32_t time_index, std::uint32_t offset) {
   return group.first_ring * per_ring + time_index * group.count + offset;
@@ -46,27 +51,40 @@ RINGSWEEP_PORTABLE const double* given_row(const WorkView& work, const Group& gr
   return work.given + group.first_given + std::size_t{offset} * work.history_length * work.size;
 }
 
+// φ_j in turns, not yet wrapped, of a query that departs from the pattern by `amount`.
+RINGSWEEP_PORTABLE double query_phase(const Cell& cell, const Site& site, double amount) {
+  return cell.start_gain * amount - site.pattern_phase;
+}
+
+RINGSWEEP_PORTABLE double plane_phase(const Cell& cell, const Site& site, double a, double b) {
+  return query_phase(cell, site, a * site.u + b * site.v);
+}
+
 // φ_j in turns.
 RINGSWEEP_PORTABLE double start_phase(const WorkView& work, const Group& group,
                                       std::uint32_t offset, std::uint32_t j, const Draw& bits) {
   const Site& site = work.sites[group.first_site + j];
-  const double gain = group.cell.start_gain;
+  const Cell& cell = group.cell;
   double phase = 0;
   switch (work.start) {
     case StartKind::uniform: phase = bits.centred(j); break;
-    case StartKind::noise: phase = gain * bits.normal(j) - site.pattern_phase; break;
-    case StartKind::site: phase = gain * site.u - site.pattern_phase; break;
+    case StartKind::noise: phase = query_phase(cell, site, bits.normal(j)); break;
+    case StartKind::site: phase = query_phase(cell, site, j == cell.site ? 1 : 0); break;
+    case StartKind::ray:
+      phase = query_phase(cell, site, j == cell.site ? work.given[group.first_given + offset] : 0);
+      break;
     case StartKind::plane: {
       const std::uint64_t sample = group.first_sample + offset;
       const double a = work.plane_a[sample / work.plane_b_count];
       const double b = work.plane_b[sample % work.plane_b_count];
-      phase = gain * (a * site.u + b * site.v) - site.pattern_phase;
+      phase = plane_phase(cell, site, a, b);
       break;
     }
     case StartKind::phases:
     case StartKind::queries:
     case StartKind::history:
-      phase = gain * given_row(work, group, offset)[(work.history_length - 1) * work.size + j];
+      phase = cell.start_gain *
+              given_row(work, group, offset)[(work.history_length - 1) * work.size + j];
       break;
   }
   if (group.nudge.radians != 0 && group.nudge.step == 0) phase += nudge_turns(group.nudge, j);

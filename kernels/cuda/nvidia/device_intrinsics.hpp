@@ -28,6 +28,26 @@ RINGSWEEP_KERNEL T shuffle_xor(T value, std::uint32_t lane_mask) {
   return __shfl_xor_sync(kWholeWarp, value, static_cast<int>(lane_mask));
 }
 
+RINGSWEEP_KERNEL std::uint32_t count_bits(std::uint32_t bits) { return __popc(bits); }
+
+// In global or shared memory. Those that return a value give the one before.
+template <class T>
+RINGSWEEP_KERNEL T atomic_add(T* place, T value) {
+  return atomicAdd(place, value);
+}
+RINGSWEEP_KERNEL void atomic_raise(std::uint32_t* place, std::uint32_t value) {
+  atomicMax(place, value);
+}
+// For a place that holds at least 0. Such doubles are in the order of their bits.
+RINGSWEEP_KERNEL void atomic_raise(double* place, double value) {
+  atomicMax(reinterpret_cast<long long*>(place), __double_as_longlong(value));
+}
+// Writes the value if the place holds 0.
+RINGSWEEP_KERNEL unsigned long long atomic_claim(unsigned long long* place,
+                                                 unsigned long long value) {
+  return atomicCAS(place, 0ULL, value);
+}
+
 RINGSWEEP_KERNEL unsigned char* shared_memory() {
   extern __shared__ __align__(16) unsigned char bytes[];
   return bytes;

@@ -36,6 +36,10 @@ inline void* device_allocate(std::size_t bytes) {
 
 inline void device_free(void* memory) { check(cudaFree(memory), "freeing device memory"); }
 
+inline void device_clear(void* memory, std::size_t bytes) {
+  check(cudaMemsetAsync(memory, 0, bytes, cudaStreamPerThread), "clearing device memory");
+}
+
 // A copy runs beside another stream's kernel only from or to page-locked memory.
 class Staging {
  public:
