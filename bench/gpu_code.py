@@ -20,12 +20,15 @@ KERNEL = re.compile(
     r"(Evolve|Settle)Kernel\w*?RingI([fd])L\w*?LayoutE(\d)E\w*?LinesE(\d)ELb(\d)EE(?:ELb(\d))?"
 )
 NETWORK = re.compile(r"NetworkKernelI([fd])\w*?Network(Settle|Evolve)r")
+LABELS = re.compile(r"(Screen|Finish|Tally)KernelI([fd])")
 SINES_IN_A_STEP = 4
 
 
 def name_of(symbol: str) -> str | None:
     if found := NETWORK.search(symbol):
         return f"network, {found[2].lower()}, {'single' if found[1] == 'f' else 'double'}"
+    if found := LABELS.search(symbol):
+        return f"{found[1].lower()}, {'single' if found[2] == 'f' else 'double'}"
     if not (found := KERNEL.search(symbol)):
         return None
     task, real, layout, lines, curved, crossings = found.groups()
