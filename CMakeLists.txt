@@ -4,6 +4,7 @@ project(ringsweep VERSION 0.3.0 LANGUAGES C CXX)
 option(RINGSWEEP_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(RINGSWEEP_MPI "Let the ranks of mpirun or srun share a run" OFF)
 option(RINGSWEEP_TESTS "Build the tests" ON)
+option(RINGSWEEP_ALL_SIMD "Compile the CPU kernels for every instruction set, and not only AVX2 or NEON" ON)
 option(RINGSWEEP_WERROR "Treat warnings as errors" OFF)
 set(RINGSWEEP_SANITIZERS "" CACHE STRING "A value for -fsanitize=")
 
@@ -37,6 +38,9 @@ target_compile_options(ringsweep_core INTERFACE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${RINGSWEEP_WERROR}>>:-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;-fmad=false;--default-stream=per-thread>")
+if(NOT RINGSWEEP_ALL_SIMD)
+  add_compile_definitions(RINGSWEEP_ONE_SIMD)
+endif()
 if(RINGSWEEP_SANITIZERS)
   add_compile_options(-fsanitize=${RINGSWEEP_SANITIZERS} -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)

@@ -120,6 +120,7 @@ def test_the_strongest_branch_must_be_chosen_where_it_changes(ringsweep):
 
 
 @pytest.mark.parametrize("job", ["basins", "evolve"])
+@pytest.mark.threads
 def test_any_number_of_threads_gives_the_same_bits(ringsweep, job):
     ringsweep.write(
         job,

@@ -45,6 +45,7 @@ def survive_each_write(ringsweep, expected, fault, command, restore=lambda: None
     ("name", "fault"),
     [*itertools.product(FULLEST, ["kill"]), ("basins", "full"), ("recognition", "full")],
 )
+@pytest.mark.long
 def test_a_fault_at_each_write_of_a_run(ringsweep, name, fault):
     expected = one_process(ringsweep, name)
     assert (
@@ -53,6 +54,7 @@ def test_a_fault_at_each_write_of_a_run(ringsweep, name, fault):
 
 
 @pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.long
 def test_a_kill_at_each_write_of_a_study(ringsweep, name):
     expected = one_process(ringsweep, name)
     command = ringsweep.run_arguments(*EVERY_BATCH)
@@ -60,6 +62,7 @@ def test_a_kill_at_each_write_of_a_study(ringsweep, name):
 
 
 @pytest.mark.parametrize("fault", ["kill", "full"])
+@pytest.mark.long
 def test_a_fault_at_each_write_of_a_merge(ringsweep, fault):
     expected = one_process(ringsweep, "evolve")
     for index in range(2):
@@ -70,6 +73,7 @@ def test_a_fault_at_each_write_of_a_merge(ringsweep, fault):
     survive_each_write(ringsweep, expected, fault, command, lambda: shutil.copytree(saved, folder))
 
 
+@pytest.mark.long
 def test_a_kill_at_each_write_of_an_extension_spares_the_old_result(ringsweep):
     expected = one_process(ringsweep, "evolve")
     ringsweep.attempt(*sets(start__samples=100))

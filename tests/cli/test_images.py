@@ -100,6 +100,7 @@ def example(monkeypatch):
     return lambda name: runpy.run_path(ROOT / "examples" / name)
 
 
+@pytest.mark.long
 def test_statistics_of_the_optical_digits(ringsweep, example):
     example("digits.py")["save"](ringsweep.folder / "digits")
     shutil.copy(ROOT / "configs/digits.toml", ringsweep.config)

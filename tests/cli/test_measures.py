@@ -78,6 +78,7 @@ def test_settling_times_are_counted_without_keeping_them(ringsweep, solver):
             assert median == pytest.approx(np.sort(all_times)[5000], rel=0.02)
 
 
+@pytest.mark.long
 def test_the_share_that_starts_settled_is_that_of_theory(ringsweep):
     # In a ring of two with ωτ = π/4, θ_0 + θ_1 = -π/2, which leaves both in the band for a quarter.
     result = ringsweep.run(

@@ -104,6 +104,7 @@ def test_in_simulation_synchrony_is_stable_exactly_where_the_pull_is_positive(ri
     assert 3 < sum(verdicts) < len(verdicts) - 3
 
 
+@pytest.mark.long
 def test_statistics_of_wiley_strogatz_and_girvans_ring(ringsweep):
     result = ringsweep.run(
         model={"topology": "two-way-ring", "size": 80, "tau": 0}, start={"samples": 20_000}
@@ -199,6 +200,7 @@ def test_a_synchronous_state_has_its_reference_label_whatever_its_lag(ringsweep)
         {"topology": "all-to-all", "kappa": [1, 1, 1e-4]},
     ],
 )
+@pytest.mark.long
 def test_weakly_held_parts_are_waited_for(ringsweep, model):
     # Without a delay, synchrony is the only attractor of trees and of such chains of cliques.
     result = ringsweep.run(model=model | {"tau": 0}, start={"samples": 48})

@@ -175,6 +175,7 @@ def test_the_window_gives_synchrony_metastability_and_mean_frequencies(ringsweep
     np.testing.assert_allclose(found.mean_frequency, (past[-1] - past[0]) / 13.7, atol=1e-4)
 
 
+@pytest.mark.long
 def test_statistics_of_lorentzian_frequencies_follow_kuramoto(ringsweep):
     kappa = np.array([0.75, 1, 2])
     result = ringsweep.run(
@@ -212,6 +213,7 @@ def test_each_instance_draws_its_oscillators_from_the_law(ringsweep, key):
         assert abs(stats.spearmanr(drawn[:-1].ravel(), drawn[1:].ravel()).statistic) < 0.06
 
 
+@pytest.mark.long
 def test_statistics_of_noise(ringsweep):
     def phases(kappa, times):
         return ringsweep.run(

@@ -32,6 +32,7 @@ def test_an_impossible_output_is_refused(ringsweep, output, expected):
     assert expected in ringsweep.refusal("--overwrite")
 
 
+@pytest.mark.threads
 def test_a_failed_audit_keeps_the_old_result_and_names_the_remedy(ringsweep):
     ringsweep.write("evolve", model={"size": 32}, start={"samples": 25600}, solver={"step": 1})
     ringsweep.output.write_text("precious")
@@ -44,6 +45,7 @@ def test_a_failed_audit_keeps_the_old_result_and_names_the_remedy(ringsweep):
 
 @pytest.mark.parametrize("share", [0.001, 0.02, 0.5, 0.9999])
 @pytest.mark.parametrize("job", ["basins", "evolve"])
+@pytest.mark.threads
 def test_a_write_that_fails_leaves_only_the_journal(ringsweep, job, share):
     model = {"size": 4, "tau": {"from": 1, "to": 3, "count": 40}}
     ringsweep.run(job, model=model, start={"samples": 300}, output={"instances": True})

@@ -15,6 +15,7 @@ def closed_form(size, distance):
     return float(sum(terms) / math.factorial(size - 1))
 
 
+@pytest.mark.long
 def test_rare_shares_agree_with_plain_sampling(ringsweep):
     model = {"pattern": [2, 1, 1, 1.5, 1, 1, 0.6, 1, 1, 1], "tau": {"values": [1.1, 3]}}
     start = {"frequency": {"values": [0.4, 3]}}
@@ -28,6 +29,7 @@ def test_rare_shares_agree_with_plain_sampling(ringsweep):
     assert ((counts > 100) & (counts < 10_000)).sum() >= 2
 
 
+@pytest.mark.long
 def test_the_closed_form_holds_down_to_1e_20(ringsweep):
     states = [305, 296, 285]
     result = ringsweep.run(
@@ -41,12 +43,14 @@ def test_the_closed_form_holds_down_to_1e_20(ringsweep):
 
 
 @pytest.mark.parametrize(("size", "state"), [(8, 42), (16, 84), (3, 13), (32, 168)])
+@pytest.mark.long
 def test_the_last_state_that_starts_can_reach_is_found(ringsweep, size, state):
     result = ringsweep.run("rare", model={"size": size, "tau": 30}, rare={"state": state})
     expected = closed_form(size, state - size * 30 / 2 / np.pi)
     np.testing.assert_allclose(result.share, expected, rtol=0.1)
 
 
+@pytest.mark.long
 def test_the_stored_patterns_share_with_dynamics(ringsweep):
     result = ringsweep.run(
         "rare", model={"size": {"values": [16, 32, 64]}}, start={"frequency": "reference"}
@@ -55,6 +59,7 @@ def test_the_stored_patterns_share_with_dynamics(ringsweep):
     assert (result.state_winding == 0).all()
 
 
+@pytest.mark.long
 def test_intervals_cover_the_closed_form_as_often_as_they_should(ringsweep):
     seeds = {"from": 0, "to": 39, "count": 40}
     result = ringsweep.run(

@@ -121,6 +121,7 @@ def test_a_run_has_slipped_if_any_link_has(ringsweep):
     assert result.slipped.sel(branch=1) == pytest.approx(np.mean(slipped))
 
 
+@pytest.mark.threads
 def test_each_cell_of_a_search_is_its_own_run_on_any_number_of_threads(ringsweep):
     axes = {
         "omega": {"values": [1, 0.8]},

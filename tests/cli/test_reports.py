@@ -124,6 +124,7 @@ SAMPLED = [
 
 
 @pytest.mark.parametrize("config", SAMPLED, ids=lambda config: config.name)
+@pytest.mark.long
 def test_the_example_configs_run(ringsweep, config):
     ringsweep.config = config
     smaller = [] if config.stem == "tolerance" else ["start.samples=2"]

@@ -23,6 +23,7 @@ def instances_done(ringsweep):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGKILL])
+@pytest.mark.threads
 def test_a_signal_keeps_the_work_and_the_same_command_carries_on(ringsweep, stop):
     ringsweep.write(**ENDLESS)
     done = []
@@ -178,6 +179,7 @@ def test_ranks_without_mpi_are_refused_unless_they_are_meant_to_be_alone(ringswe
     assert ringsweep.attempt(env=os.environ | {"SLURM_NTASKS": "3"}).returncode == 0
 
 
+@pytest.mark.threads
 def test_threads_follow_the_affinity(ringsweep):
     ringsweep.write(model={"size": 4})
     one = {min(os.sched_getaffinity(0))}

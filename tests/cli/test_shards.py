@@ -21,6 +21,7 @@ def merge(ringsweep, *flags):
 
 
 @pytest.mark.parametrize("name", ALL)
+@pytest.mark.threads
 def test_seven_shards_in_any_order_give_the_bits_of_one_process(ringsweep, name):
     expected = one_process(ringsweep, name)
     order = random.Random(name).sample(range(7), 7)

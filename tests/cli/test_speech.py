@@ -11,6 +11,8 @@ from samples import at_rate
 
 SPEAKERS = ["george", "jackson", "lucas", "nicolas", "theo", "yweweler"]
 
+pytestmark = pytest.mark.long
+
 
 @pytest.mark.parametrize(
     ("kind", "lowest", "highest"), [("spectrum", 0.72, 0.80), ("cepstra", 0.85, 1)]

@@ -1,4 +1,4 @@
-"""MPI and the job scripts. Run these under scripts/with-slurm, with the preset `mpi` built."""
+"""MPI and the job scripts. `scripts/test-platforms cluster` runs these."""
 
 import json
 import os

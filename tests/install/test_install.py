@@ -1,6 +1,6 @@
 """Installs in each documented way, outside the checkout, and runs a basin sweep there.
 
-These compile the program again, so only .ci/run runs them by default.
+These compile the program again, so scripts/test leaves them to scripts/test-platforms.
 """
 
 import os
@@ -89,6 +89,7 @@ def test_pip_installs_from_a_git_url(tmp_path):
     check_package(tmp_path / "venv")
 
 
+@pytest.mark.conda
 @pytest.mark.skipif(shutil.which("micromamba") is None, reason="micromamba is not installed")
 def test_the_conda_environment_builds_it_without_the_systems_libraries(tmp_path):
     prefix = tmp_path / "conda"
