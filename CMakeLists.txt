@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(ringsweep VERSION 0.3.0 LANGUAGES C CXX)
+project(ringsweep VERSION 0.4.0 LANGUAGES C CXX)
 
 option(RINGSWEEP_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(RINGSWEEP_MPI "Let the ranks of mpirun or srun share a run" OFF)

@@ -11,10 +11,10 @@ from product import PROGRAM, ROOT, measure, ratio_text, run, workload
 ROUNDS = 7
 # Each runs for about five seconds, so that the journal is written and synced.
 JOURNALLED: dict[str, tuple[Path, dict[str, object]]] = {
-    "basins-32": (workload("basins-32"), {"start.samples": 8_000_000}),
+    "basins-32": (workload("basins-32"), {"start.samples": 150_000_000}),
     "basins-32, instances stored": (
         workload("basins-32"),
-        {"start.samples": 8_000_000, "output.instances": "true"},
+        {"start.samples": 100_000_000, "output.instances": "true"},
     ),
     "evolve-32, instances stored": (
         workload("evolve-32"),
@@ -43,7 +43,7 @@ def rank_scaling(output: Path) -> None:
     def seconds(ranks: int) -> float:
         launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
         program = [*launcher, "-n", str(ranks), str(ROOT / "build/mpi/ringsweep")]
-        settings: dict[str, object] = {"start.samples": 8_000_000}
+        settings: dict[str, object] = {"start.samples": 150_000_000}
         return run(workload("evolve-32"), output, settings, program=program).seconds
 
     print(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 namespace ringsweep {
 namespace {
@@ -82,11 +83,14 @@ class RestingRing {
   explicit RestingRing(const WorkView& work) : work_(work) {}
 
   // Lists the oscillators that the group's starts move, or that begin outside the band. Returns the
-  // others' part of W.
-  std::int32_t list_restless(const Group& group, std::vector<std::uint32_t>& listed) {
+  // others' part of W, or nothing if too few rest for a list to pay.
+  std::optional<std::int32_t> list_restless(const Group& group,
+                                            std::vector<std::uint32_t>& listed) {
     if (group_ == nullptr || group.first_site != group_->first_site ||
         group.cell.history_frequency != group_->cell.history_frequency)
       load(group);
+    if (restless_.size() > kMostListed || restless_.size() == work_.size) return std::nullopt;
+    if (work_.start == StartKind::plane && restless_.empty()) return std::nullopt;
     listed.insert(listed.end(), restless_.begin(), restless_.end());
     std::int32_t winding = winding_;
     if (work_.start == StartKind::plane) return winding;
@@ -120,7 +124,7 @@ class RestingRing {
     group_ = &group;
     restless_.clear();
     winding_ = 0;
-    for (std::uint32_t j = 0; j < work_.size; ++j) {
+    for (std::uint32_t j = 0; j < work_.size && restless_.size() <= kMostListed; ++j) {
       if (const Angle angle = at(j); angle.rests) {
         winding_ += angle.winding;
       } else {
@@ -160,15 +164,11 @@ ScreenPlan<Real> plan_screens(const Work& work) {
     screen.most_members = cell.chain_depth;
     if (moves_few && cell.delay_spread == 0 && std::abs(screen.flow.drift) <= 1) {
       const auto first = static_cast<std::uint32_t>(plan.listed.size());
-      const std::int32_t winding = resting.list_restless(group, plan.listed);
-      const auto count = static_cast<std::uint32_t>(plan.listed.size()) - first;
-      if (count > 0 && count < work.size) {
+      if (const auto winding = resting.list_restless(group, plan.listed)) {
         screen.listed = true;
-        screen.count = count;
+        screen.count = static_cast<std::uint32_t>(plan.listed.size()) - first;
         screen.first_listed = first;
-        screen.resting_winding = winding;
-      } else {
-        plan.listed.resize(first);
+        screen.resting_winding = *winding;
       }
     }
     plan.most_looked_at = std::max(plan.most_looked_at, screen.count);

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "host/io/packing.hpp"
+#include "host/sweep/settling_cost.hpp"
 #include "ringsweep/numerics/delay_line.hpp"
 #include "ringsweep/numerics/random.hpp"
 
@@ -83,6 +84,11 @@ class Ray {
       std::uint64_t index)
       : config_(config), plan_(plan), sites_(sites), direction_(config, plan, index) {
     if (!direction_.exists()) return;
+    // By this ray alone, so that other directions never change its bits.
+    chain_depth_ =
+        settling_cost(plan.cell, plan.size, static_cast<double>(direction_.moved_count()), plan.tau,
+                      config.precision, false)
+            .chain_depth;
     const double angle = reference_angle(plan);
     double steepest = 0;
     found_.guaranteed = INFINITY;
@@ -131,7 +137,9 @@ class Ray {
 
   // Adds a group, for probes that come next. The work's last sites must be this ray's.
   void add_group(Work& work) const {
-    Workbench::add_given_group(plan_, work).cell.site = direction_.site().value_or(0);
+    Cell& cell = Workbench::add_given_group(plan_, work).cell;
+    cell.site = direction_.site().value_or(0);
+    cell.chain_depth = chain_depth_;
   }
 
   void add_probe(double distance, Work& work) const {
@@ -182,6 +190,7 @@ class Ray {
   const CellPlan& plan_;
   std::span<const Site> sites_;
   RayDirection direction_;
+  std::uint32_t chain_depth_ = 0;
   RayFinding found_;
   Bracket slip_;
   Bracket change_;

@@ -116,13 +116,15 @@ void CellPlanner::set_theory_cost(CellPlan& plan) const {
       (8 + plan.size * ((config_.output.waves ? 1 : 0) + (config_.output.exponents ? 1 : 0)));
 }
 
-// How many θ_j differ from start to start. For the rays of `tolerance`, it is their mean.
+// How many θ_j the screen has to look at. For the rays of `tolerance`, it is their mean.
 double CellPlanner::moved_angles(const CellPlan& plan) {
   constexpr double kAroundOneSite = 2;
+  // With another history than the reference state's, the pattern itself may start outside the band.
+  if (!config_.start.at_reference_frequency) return plan.size;
   if (config_.start.kind == StartKind::site) return kAroundOneSite;
   if (config_.start.kind == StartKind::plane) {
     directions_.load(config_, plan.index);
-    return directions_.moved_angles();
+    return directions_.moved_angles() > kMostListed ? plan.size : directions_.moved_angles();
   }
   if (config_.study != Study::tolerance) return plan.size;
   return std::lerp(plan.size, kAroundOneSite,

@@ -54,7 +54,12 @@ double estimate_seconds(const Sweep& sweep, const FileSize& file) {
   constexpr std::size_t kTimedCells = 5;
   constexpr double kWrittenBytesPerSecond = 3e8;
   constexpr double kUsualSecondsPerStep = 1e-9;
-  const double writing = file.uncompressed / kWrittenBytesPerSecond;
+  // Most of a table of states is empty, and is compressed far faster than it could be written.
+  constexpr double kEmptyBytesPerSecond = 3e9;
+  const double writing =
+      sweep.config.task == Task::settle
+          ? file.stored / kWrittenBytesPerSecond + file.uncompressed / kEmptyBytesPerSecond
+          : file.uncompressed / kWrittenBytesPerSecond;
   if (!sweep.config.integrates()) return kUsualSecondsPerStep * sweep.survey.cost + writing;
   CellPlanner planner(sweep.config);
   const std::unique_ptr<Worker> worker = sweep.backends.sweep().make_worker();
@@ -70,16 +75,25 @@ double estimate_seconds(const Sweep& sweep, const FileSize& file) {
   // One audited ring alone costs as much as a vector of them.
   const auto rings =
       static_cast<double>(sweep.survey.valid_cells() * sweep.config.rings_per_cell());
+  const double pace = paces[kTimedCells / 2];
+  // The screen's pace says nothing of the audit's whole rings.
+  const double audit_pace =
+      sweep.survey.cost < sweep.survey.whole_cost ? kUsualSecondsPerStep : pace;
   const double audit = sweep.backends.sweep().name() == "cpu"
-                           ? kAuditCostInRings * sweep.survey.whole_cost / sweep.survey.cost *
+                           ? audit_pace * kAuditCostInRings * sweep.survey.whole_cost *
                                  std::max<double>(static_cast<double>(spread.size()), 16) / rings
                            : 0;
+  // The host draws the starts of `rare`, which takes longer than labelling them.
+  constexpr double kSecondsPerTiltedAngle = 7e-9;
+  const double drawing = sweep.config.study == Study::rare
+                             ? kSecondsPerTiltedAngle * rings * sweep.survey.largest_size
+                             : 0;
   // A GPU's two workers take turns.
   const auto parallel = static_cast<double>(std::min<std::uint64_t>(
       sweep.backends.sweep().name() == "cpu" ? sweep.resources.workers
                                              : sweep.backends.devices.size(),
       sweep.survey.valid_cells() * sweep.config.instances_per_cell()));
-  return paces[kTimedCells / 2] * sweep.survey.cost * (1 + audit) / parallel + writing;
+  return (pace * sweep.survey.cost + audit + drawing) / parallel + writing;
 }
 
 }  // namespace ringsweep

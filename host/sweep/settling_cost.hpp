@@ -14,8 +14,8 @@ struct SettlingCost {
   double whole_ring;
 };
 
-// For a cell whose step and times are set. `moved` is the number of θ_j that differ from start to
-// start, and `tau` the mean delay.
+// For a cell whose step and times are set. `moved` is the number of θ_j that the starts can put
+// outside the band, and `tau` the mean delay.
 SettlingCost settling_cost(const Cell& cell, std::uint32_t size, double moved, double tau,
                            Precision precision, bool curved_history);
 

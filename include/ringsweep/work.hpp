@@ -15,6 +15,8 @@ inline constexpr std::uint32_t kMinRingSize = 2;
 inline constexpr std::uint32_t kMaxRingSize = 65536;
 inline constexpr std::int32_t kMaxSteps = 1 << 30;
 inline constexpr std::uint32_t kMaxChainDepth = 80;
+// The screen looks at a list of a ring's oscillators only if it has no more than these.
+inline constexpr std::uint32_t kMostListed = 256;
 // Bounds rings × times of a batch, so that 32-bit indices and the sums of FixedSum cannot overflow.
 inline constexpr std::uint32_t kMaxBatchOutcomes = 1U << 24;
 

@@ -4,8 +4,8 @@
 // All chains of one depth are stepped together, and after each step those that go on close ranks.
 // Those that reach the end of their segment gain a member, and wait for the next depth.
 
-// Whole numbers are kept as Real here, so that one mask moves all fields of a chain. They stay
-// below 2^24.
+// Whole numbers are kept as Real here, so that one mask moves all fields of a chain. A float holds
+// them exactly: kMaxBatchOutcomes bounds the rings, and the host refuses a delay of 2^24 steps.
 
 // Chains of one group, when their heads have heard all of the history.
 template <class Real>

@@ -74,7 +74,7 @@ class LaneScreen {
     List bit;      // in its stretch
     List offset;   // of its ring
     List column;   // of its ring
-    List stretch;  // the first oscillator of that
+    List stretch;  // the first oscillator of its stretch
     std::size_t count = 0;
   };
 
@@ -136,7 +136,7 @@ class LaneScreen {
     }
   }
 
-  // The chains replace those of the open oscillators.
+  // Stores the screen's turn for every oscillator. Those of the open ones are overwritten later.
   HWY_NOINLINE void keep_turns(std::uint32_t offset) {
     const std::uint32_t rings = smaller<std::uint32_t>(kLanes<Real>, group().count - offset);
     for (std::uint32_t k = 0; k < screen_.count; ++k) {

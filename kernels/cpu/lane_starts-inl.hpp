@@ -69,7 +69,7 @@ class LaneStarts {
     }
   }
 
-  // Of the starts that draw no random numbers.
+  // φ_j in every lane, for the kinds of start that draw no random numbers.
   [[nodiscard]] HWY_INLINE Value moved_phases(std::uint32_t j) const {
     Row<Real> row{};
     if (work_.start == StartKind::plane) {
@@ -132,7 +132,7 @@ class LaneStarts {
     }
   }
 
-  // Each takes the place of its own oscillator's phase.
+  // Leaves θ(0) of the k-th oscillator looked at in phases_[k].
   HWY_NOINLINE void fill_angles(Row<Real>* spreads, Windings& windings) {
     if (work_.start == StartKind::plane) locate_on_plane();
     if (listed_ != nullptr) {

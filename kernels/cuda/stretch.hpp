@@ -11,12 +11,12 @@ struct ScreenArguments {
   WorkView work;
   const Screen<Real>* screens;
   const std::uint32_t* listed;
-  std::uint32_t stretches;  // of the ring with the most
-  // They start as zeros, and gather each ring's W and its latest entry, in units of 1/κ.
+  std::uint32_t stretches;  // the most that any ring has
+  // The outcomes start as zeros, and gather each ring's W and its latest entry, in units of 1/κ.
   Outcome* outcomes;
   std::int32_t* turns;  // null unless they are kept
 
-  // Of the k-th that is looked at.
+  // The index j of the k-th oscillator that the screen looks at.
   [[nodiscard]] RINGSWEEP_KERNEL std::uint32_t oscillator(const Screen<Real>& screen,
                                                           std::uint32_t k) const {
     return screen.listed ? listed[screen.first_listed + k] : k;

@@ -18,6 +18,7 @@ from ringsweep.figures import KINDS
 matplotlib.use("agg")
 pytestmark = pytest.mark.filterwarnings("error")
 CONFIGS = Path(__file__).resolve().parents[2] / "configs"
+RELEASED = sorted((CONFIGS.parent / "tests/released").glob("*.h5"))
 
 
 def span(first, last, count, **more):
@@ -398,3 +399,9 @@ def test_only_what_is_drawn_is_read(tmp_path):
     tracemalloc.stop()
     assert ax.images[0].get_array().shape == (20, 1200)
     assert peak < result.winding[0].nbytes / 2
+
+
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.name)
+def test_a_released_result_is_drawn(path):
+    panels = ringsweep.plot(path).findobj(plt.Axes)
+    assert any(ax.has_data() and ax.get_ylabel() for ax in panels)

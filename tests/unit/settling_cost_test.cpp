@@ -3,6 +3,7 @@
 
 #include "host/sweep/audit.hpp"
 #include "host/sweep/survey.hpp"
+#include "kernels/screen_plan.hpp"
 
 namespace ringsweep {
 namespace {
@@ -44,6 +45,27 @@ TEST(SettlingCost, NeitherTheTimeLimitNorTheOutputChangesTheChoice) {
 TEST(SettlingCost, APlaneOfSitesCostsTheSameInAnyRing) {
   EXPECT_NEAR(plan_of(plane_in(65536)).cost, plan_of(plane_in(8)).cost, 1);
   EXPECT_TRUE(is_screened(plane_in(4096) + "model.tau = 0.2"));
+}
+
+TEST(SettlingCost, AStartOffTheReferenceFrequencyIsPricedAsAWholeScreen) {
+  EXPECT_GT(
+      plan_of(
+          "model.size = 4096\nstart = {kind = 'site', site = 0, amplitude = 1, frequency = 0.6}")
+          .cost,
+      4096);
+}
+
+TEST(ScreenPlan, KeepsNoLongListForEachCell) {
+  const SweepConfig config = config_of(
+      "model = {size = 4096, pattern = {random = 'uniform', scale = 2}}\n"
+      "start = {kind = 'site', site = 0, amplitude = {values = [1, 2, 3]}, frequency = 0.6}");
+  CellPlanner planner(config);
+  Work work = empty_work(config, 0);
+  add_groups(config, planner, {{planner.plan(0), 0, 1}, {planner.plan(1), 0, 1}}, work);
+  EXPECT_EQ(work.sites.size(), 4096U);
+  const ScreenPlan<float> plan = plan_screens<float>(work);
+  EXPECT_EQ(plan.most_looked_at, 4096U);
+  EXPECT_TRUE(plan.listed.empty());
 }
 
 TEST(SettlingCost, TheAuditIntegratesWholeRings) {

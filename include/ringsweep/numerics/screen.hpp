@@ -54,12 +54,12 @@ struct Screen {
   Real radius;
   std::int32_t gained;
 
-  Real step;     // the longest of a chain
-  Real horizon;  // the time limit
-  Real longest;  // delay
+  Real step;     // the longest that a chain may take
+  Real horizon;  // the time limit, and a step to spare
+  Real longest;  // the cell's longest delay, with its spread
   bool equal_delays;
-  HistoryLag<Real> lag;  // these two of the longest delay
-  Segment<Real> segment;
+  HistoryLag<Real> lag;   // over the longest delay
+  Segment<Real> segment;  // of the longest delay
   std::uint32_t most_members;
 
   // Where few sites move, the others start inside the band, and only a list is looked at.
