@@ -10,7 +10,7 @@ namespace {
 
 // The shared numerics, in plain double precision.
 template <class V>
-constexpr bool kIsSingle = false;
+[[maybe_unused]] constexpr bool kIsSingle = false;
 using unfused::mul_add, unfused::sine_polynomial;
 [[maybe_unused]] double mul_sub(double a, double b, double c) { return c - a * b; }
 double nearest(double x) { return std::rint(x); }

@@ -53,8 +53,8 @@ HWY_INLINE Words low_word(const Words& products) { return products; }
 
 // The first `count` draws of the samples from `sample` on, and one more if that number is odd,
 // as a row of words for each site.
-HWY_NOINLINE HWY_FLATTEN void draw_lanes(std::uint64_t seed, Stream stream, std::uint64_t sample,
-                                         std::uint32_t count, Row<std::uint32_t>* words) {
+inline HWY_FLATTEN void draw_lanes(std::uint64_t seed, Stream stream, std::uint64_t sample,
+                                   std::uint32_t count, Row<std::uint32_t>* words) {
   struct Counter {
     Words w0, w1, w2, w3;
   };
@@ -68,7 +68,7 @@ HWY_NOINLINE HWY_FLATTEN void draw_lanes(std::uint64_t seed, Stream stream, std:
     hn::Store(hn::OddEven(hn::BitCast(narrow, hn::ShiftLeft<32>(odds)), hn::BitCast(narrow, evens)),
               narrow, row.lane);
   };
-  for (std::uint32_t k = 0; k < count; k += 2) {
+  for (std::size_t k = 0; k < count; k += 2) {
     const auto first = hn::Set(wide, k);
     const auto second = hn::Set(wide, k + 1);
     const Counter bits = philox<Counter>({{first, first, second, second},

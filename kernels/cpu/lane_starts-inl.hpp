@@ -10,7 +10,8 @@ class LaneStarts {
   LaneStarts(const WorkView& work, Scratch& scratch)
       : work_(work),
         draw_count_((work.size + kSitesPerDraw - 1) / kSitesPerDraw),
-        words_(scratch.draws.reserve<Row<std::uint32_t>>((draw_count_ + 1) * kSitesPerDraw)),
+        words_(scratch.draws.reserve<Row<std::uint32_t>>(std::size_t{draw_count_ + 1} *
+                                                         kSitesPerDraw)),
         phases_(scratch.phases.reserve<Row<Real>>(work.size + 1)),
         offsets_(scratch.offsets.reserve<Real>(work.size)) {}
 

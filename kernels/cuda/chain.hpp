@@ -37,6 +37,11 @@ class Chain {
   }
 
  private:
+  // Counted from the one after the head.
+  [[nodiscard]] RINGSWEEP_KERNEL Real& member(std::uint32_t m) const {
+    const std::uint32_t place = m * stride_;
+    return members_[place];
+  }
   [[nodiscard]] RINGSWEEP_KERNEL bool has_entered() const {
     return absolute(head_) < static_cast<Real>(kBandEdge);
   }
@@ -64,13 +69,12 @@ class Chain {
     do {
       StagePulls<Real> heard{drift, drift, drift, drift};
       last = step_member(last, gain, heard);
-      for (std::uint32_t m = depth - 2; m-- > 0;)
-        members_[m * stride_] = step_member(members_[m * stride_], gain, heard);
+      for (std::uint32_t m = depth - 2; m-- > 0;) member(m) = step_member(member(m), gain, heard);
       before = head_;
       head_ = step_member(head_, gain, heard);
       left -= 1;
     } while (left > 0 && !has_entered());
-    members_[(depth - 2) * stride_] = last;
+    member(depth - 2) = last;
     time_ = has_entered() ? segment.entry(time_, left, before, head_) : time_ + length;
     return has_entered();
   }
