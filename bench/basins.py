@@ -35,7 +35,7 @@ if __name__ == "__main__":
     parser.add_argument("other", type=Path)
     parser.add_argument("names", nargs="*", metavar="workload")
     parser.add_argument("--simd")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     if unknown := set(arguments.names) - set(WORKLOADS):
         parser.error(f"no workload {', '.join(unknown)}. There are {', '.join(WORKLOADS)}")
     simd = ["--simd", arguments.simd] if arguments.simd else []
