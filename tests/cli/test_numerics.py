@@ -46,7 +46,7 @@ VARIABLES = "winding label settle_time phase mismatch mean_frequency metastabili
 
 PINNED = {
     "evolve": (1, "f0270e4042b0"),
-    "basins": (2, "0b46457107e9"),
+    "basins": (2, "a9b731cefe98"),
     "networks": (1, "52cf97a536ef"),
     "noise": (1, "3ddbac63d2ab"),
     "recognition": (1, "0669e45ac9a2"),
