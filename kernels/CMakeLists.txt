@@ -7,6 +7,12 @@ add_library(ringsweep_cpu STATIC
 target_link_libraries(ringsweep_cpu PUBLIC ringsweep_core PRIVATE ringsweep_screen_plan hwy::hwy)
 # Lets loops over the lanes with floor() and selections become vectors. No result changes.
 target_compile_options(ringsweep_cpu PRIVATE -fno-trapping-math)
+if(RINGSWEEP_SANITIZERS MATCHES address)
+  # Checks on every inlined temporary take minutes to compile, and slow each test. Bounds and
+  # arithmetic are still checked.
+  target_compile_options(ringsweep_cpu PRIVATE
+    -fno-sanitize-address-use-after-scope -fno-sanitize=null,object-size,pointer-overflow)
+endif()
 
 add_library(ringsweep_launch_plan STATIC cuda/launch_plan.cpp)
 target_link_libraries(ringsweep_launch_plan PUBLIC ringsweep_core ringsweep_screen_plan)

@@ -6,6 +6,7 @@ import os
 import pytest
 
 
+@pytest.mark.long
 def test_the_figures_follow_from_the_rings_and_seconds(ringsweep):
     flags = ["--backend=cpu", "--seconds=0.01", "--rounds=1", "--only", "disorder", "basins-32"]
     flags += ["lattice", "connectome"]

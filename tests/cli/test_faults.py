@@ -145,6 +145,7 @@ def test_a_run_repairs_the_damage_that_it_finds_while_assembling(ringsweep):
 
 @pytest.mark.parametrize("name", FULLEST)
 @pytest.mark.parametrize("resumed", [False, True])
+@pytest.mark.long
 def test_the_same_command_several_times_at_once(ringsweep, name, resumed):
     expected = one_process(ringsweep, name)
     for _ in range(5):
