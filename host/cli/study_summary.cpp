@@ -5,6 +5,7 @@
 
 #include "host/cli/summary.hpp"
 #include "host/studies/rare.hpp"
+#include "host/theory/basin_geometry.hpp"
 #include "ringsweep/results.hpp"
 
 namespace ringsweep::cli {
@@ -17,7 +18,7 @@ struct Column {
 };
 
 // Each is shown if the result has it.
-constexpr std::array<Column, 20> kColumns{{
+constexpr std::array<Column, 21> kColumns{{
     {"synchronous_states", "synchronous", true},
     {"stable_states", "stable, with waves", true},
     {"guaranteed_radius", "guaranteed"},
@@ -31,6 +32,7 @@ constexpr std::array<Column, 20> kColumns{{
     {"basin_entropy", "basin entropy"},
     {"boundary_entropy", "boundary entropy"},
     {"uncertainty_exponent", "uncertainty exponent"},
+    {"uncertainty_exponent_error", "its error"},
     {"median_settle_time", "median settling time"},
     {"mean_synchrony", "synchrony"},
     {"mean_metastability", "metastability"},
@@ -65,6 +67,14 @@ void add_study_values(const ResultReader& result, std::uint64_t index, Json& cel
     if (status == RareStatus::no_such_state) cell["remark"] = "no such state";
     if (status == RareStatus::stalled) cell["remark"] = "the search stalled";
     if (status == RareStatus::unreliable) cell["remark"] = "needs more start.samples";
+  }
+  if (result.has_variable("uncertainty_status")) {
+    const auto status = static_cast<FitStatus>(result.at("uncertainty_status", index));
+    if (status == FitStatus::no_boundary) cell["remark"] = "no exponent: there is no boundary";
+    if (status == FitStatus::unresolved)
+      cell["remark"] = "no exponent: the plane does not resolve the boundary. Zoom in or add points";
+    if (status == FitStatus::undecided)
+      cell["remark"] = "no exponent: undecided starts hide the boundary. Raise solver.time";
   }
   for (const Column& column : kColumns) {
     if (!result.has_variable(column.variable)) continue;

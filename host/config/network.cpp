@@ -190,11 +190,9 @@ void read_network(ConfigReader& reader) {
   reader.read_if_given(Parameter::delay_factor);
   config.draws_its_model = config.draws_its_model || config[Parameter::noise].is_set();
 
-  // Only the kernel for networks keeps a window.
-  const bool window = config.job == "evolve" && reader.is_given(Parameter::window_from);
   if (network.recipe.topology != Topology::ring || network.omega.law != Law::same ||
       network.kappa.law != Law::same || !network.coupling.is_sine() ||
-      network.coupling.bound(0) != 1 || config.has_noise() || window)
+      network.coupling.bound(0) != 1 || config.has_noise())
     config.network = std::move(network);
 }
 

@@ -131,9 +131,6 @@ void check_job(const Document& document, const SweepConfig& config) {
                     "needs a bound on the frequencies, which noise and a Lorentzian ω lack. Keep "
                     "output.phases on an axis of solver.time instead");
   }
-  if (config.output.window && config.study == Study::adaptive)
-    document.refuse("output.window_from",
-                    "cannot go with start.interval_width. Give start.samples");
   if (config.recognition && !config[Parameter::neighbours].axis.empty())
     document.refuse("model.neighbours", "cannot be an axis of a recognition. Give one number");
 }

@@ -105,7 +105,11 @@ void read_given(ConfigReader& reader) {
 void read_frequency(ConfigReader& reader) {
   Document& document = reader.document();
   StartConfig& start = reader.config().start;
-  if (start.is_query() && !reader.is_given(Parameter::frequency)) {
+  // A graph without a synchronous state can still be perturbed in radians, from each node's own ω.
+  const std::optional<NetworkConfig>& network = reader.config().network;
+  const KnownGraph* graph = network ? network->given.get() : nullptr;
+  const bool has_own_history = start.in_radians && graph != nullptr && !graph->can_synchronise();
+  if (start.is_query() && !has_own_history && !reader.is_given(Parameter::frequency)) {
     document.set_default("start.frequency", "reference");
   }
   if (document.kind("start.frequency") != ValueKind::text) {

@@ -60,6 +60,10 @@ void read_solver(ConfigReader& reader) {
 
 void read_window(ConfigReader& reader) {
   OutputConfig& output = reader.config().output;
+  if (reader.config().study == Study::adaptive) {
+    reader.document().refuse("output.window_from",
+                             "cannot go with start.interval_width. Give start.samples");
+  }
   output.window = true;
   reader.read(Parameter::window_from);
   output.frequencies = reader.flag_or("output.frequencies", output.instances);
@@ -128,7 +132,7 @@ void read_branch(ConfigReader& reader) {
   } else if (reader.is_given(Parameter::branch)) {
     reader.read(Parameter::branch);
     config.branch = BranchChoice::numbered;
-  } else if (config.needs_reference() || config.output.crossings ||
+  } else if (config.needs_reference() || config.start.is_query() || config.output.crossings ||
              (config.task == Task::evolve && stores_pattern(config.pattern))) {
     config.branch = BranchChoice::implicit;
   }

@@ -15,6 +15,7 @@
 #include "host/config/recognition_config.hpp"
 #include "host/config/study_config.hpp"
 #include "host/io/table.hpp"
+#include "ringsweep/results.hpp"
 #include "ringsweep/work.hpp"
 
 namespace ringsweep {
@@ -112,6 +113,8 @@ struct StartConfig {
   [[nodiscard]] bool is_query() const {
     return kind != StartKind::uniform && kind != StartKind::phases && kind != StartKind::history;
   }
+  // Such a query takes its phases from the reference state's Ω.
+  [[nodiscard]] bool is_in_time() const { return is_query() && !in_radians; }
 };
 
 enum class BranchChoice : std::uint8_t {
@@ -234,7 +237,7 @@ struct SweepConfig {
   [[nodiscard]] bool integrates() const { return study != Study::states; }
   // Whether a cell without a reference state cannot be run.
   [[nodiscard]] bool needs_reference() const {
-    return start.is_query() || start.at_reference_frequency ||
+    return start.is_in_time() || (start.is_query() && pattern.kind != PatternKind::none) || start.at_reference_frequency ||
            (study == Study::rare && !(*this)[Parameter::state].is_set());
   }
   [[nodiscard]] std::uint64_t instances_per_cell() const {

@@ -166,8 +166,8 @@ void replay(const ReplayOptions& options) {
   if (config.task == Task::settle) course.settled = outcome;
 
   plan.cell.end_time = options.time.value_or(usual_duration(plan.cell, course.settled));
-  config.output.window = work.network.window = false;
-  work.network.detail_count = 0;
+  config.output.window = false;
+  work.details_per_outcome = 0;
   CellLimits(config).check(plan);
   course.times = times_of(options, plan);
   work.task = Task::evolve;

@@ -143,8 +143,8 @@ class BasinsJob : public Job {
     }
   }
 
-  void record_measures(std::uint64_t samples) {
-    if (plane_) plane_->finish_cell(samples == config_.start.samples);
+  void record_measures(const CellPlan& plan, std::uint64_t samples) {
+    if (plane_) plane_->finish_cell(plan, samples == config_.start.samples);
     if (!settle_times_) return;
     std::vector<std::uint64_t> counts(config_.observation_count());
     for (std::size_t rank = 0; rank < counts.size(); ++rank) {
@@ -155,7 +155,7 @@ class BasinsJob : public Job {
 
   void finish_cell(const CellPlan& plan) {
     const std::uint64_t samples = layout_.finish_cell(plan);
-    record_measures(samples);
+    record_measures(plan, samples);
     const std::size_t times = config_.observation_count();
     // Undecided at a time are those that settle later, or never.
     std::vector<SampleCount> undecided(times + 1);

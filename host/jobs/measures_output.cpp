@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "host/theory/basin_geometry.hpp"
+#include "ringsweep/numerics/portable.hpp"
 
 namespace ringsweep {
 
@@ -18,26 +19,39 @@ PlaneMeasures::PlaneMeasures(const SweepConfig& config, ResultWriter& writer,
     boundary_entropy_ = add("boundary_entropy", "boundary basin entropy");
   }
   if (!config.measures.uncertainty) return;
-  const std::vector<std::size_t> distances =
+  distances_ =
       uncertainty_distances(std::min(config.start.a.values.size(), config.start.b.values.size()));
-  distance_count_ = distances.size();
   add_axis(writer, {"epsilon", "distance ε, in points of the plane",
-                    std::vector<double>(distances.begin(), distances.end()), true});
+                    std::vector<double>(distances_.begin(), distances_.end()), true});
   uncertain_share_ =
       &writer.add_variable({"uncertain_share", Storage::float64, cell_axes + Dimensions{"epsilon"},
                             "share of starts within ε of another basin"});
   exponent_ = add("uncertainty_exponent", "uncertainty exponent α");
-  error_ = add("uncertainty_exponent_error", "standard error of the fit of α");
+  error_ = add("uncertainty_exponent_error", "error of α");
   prefactor_ = add("uncertainty_prefactor", "c of the fitted share c·ε^α");
   crowded_ = &writer.add_variable({"uncertainty_crowded", Storage::boolean, cell_axes,
                                    "whether the fitted share is 1 − exp(−c·ε^α) instead"});
+  largest_fitted_ = add("uncertainty_largest_epsilon", "largest ε of the fit");
+  status_ = &writer.add_variable(
+      {"uncertainty_status", Storage::int8, cell_axes,
+       "0 fitted, 1 no boundary, 2 not resolved, 3 too many undecided, 4 not run"});
+}
+
+double PlaneMeasures::radians_per_point(const CellPlan& plan) {
+  directions_.load(config_, plan.index);
+  const auto along = [](const Axis& axis, const std::vector<double>& direction) {
+    const auto [lowest, highest] = std::minmax_element(direction.begin(), direction.end());
+    return std::abs(axis.values[1] - axis.values[0]) * (*highest - *lowest);
+  };
+  return kTwoPi * std::abs(plan.cell.start_gain) *
+         std::max(along(config_.start.a, directions_.u()), along(config_.start.b, directions_.v()));
 }
 
 std::span<std::int32_t> PlaneMeasures::labels(std::size_t time_point) {
   return std::span(labels_).subspan(time_point * config_.start.samples, config_.start.samples);
 }
 
-void PlaneMeasures::finish_cell(bool is_whole) {
+void PlaneMeasures::finish_cell(const CellPlan& plan, bool is_whole) {
   for (std::size_t point = 0; point < config_.time_count(); ++point) {
     const LabelGrid grid{labels(point), config_.start.a.values.size(),
                          config_.start.b.values.size()};
@@ -47,12 +61,14 @@ void PlaneMeasures::finish_cell(bool is_whole) {
       boundary_entropy_->push(found.boundary);
     }
     if (exponent_ == nullptr) continue;
-    const Uncertainty found = is_whole ? uncertainty_of(grid) : Uncertainty();
-    push_padded(*uncertain_share_, found.shares, distance_count_);
+    const Uncertainty found = is_whole ? uncertainty_of(grid, radians_per_point(plan)) : Uncertainty();
+    push_padded(*uncertain_share_, found.shares, distances_.size());
     exponent_->push(found.fit.exponent);
     error_->push(found.fit.error);
     prefactor_->push(found.fit.prefactor);
     crowded_->push(found.fit.crowded);
+    largest_fitted_->push(found.fitted > 0 ? static_cast<double>(distances_[found.fitted - 1]) : kNaN);
+    status_->push(static_cast<int>(found.status));
   }
 }
 

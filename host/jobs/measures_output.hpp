@@ -17,12 +17,15 @@ class PlaneMeasures {
   // Of the current cell, at one point of the axis `time`.
   std::span<std::int32_t> labels(std::size_t time_point);
   // The measures of a cell that lacks some starts are NaN.
-  void finish_cell(bool is_whole);
+  void finish_cell(const CellPlan& plan, bool is_whole);
 
  private:
+  double radians_per_point(const CellPlan& plan);
+
   const SweepConfig& config_;
   std::vector<std::int32_t> labels_;
-  std::size_t distance_count_ = 0;
+  std::vector<std::size_t> distances_;
+  PlaneDirections directions_;
 
   Variable* basin_entropy_ = nullptr;
   Variable* boundary_entropy_ = nullptr;
@@ -31,6 +34,8 @@ class PlaneMeasures {
   Variable* error_ = nullptr;
   Variable* prefactor_ = nullptr;
   Variable* crowded_ = nullptr;
+  Variable* largest_fitted_ = nullptr;
+  Variable* status_ = nullptr;
 };
 
 class SettleTimes {

@@ -63,7 +63,7 @@ void pack_results(const SweepConfig& config, const FinishedBatch& finished, Pack
   packer.put_list(results.crossings);
   packer.put_list(results.tallies);
   packer.put_list(results.sums);
-  if (config.network) packer.put_list(results.details);
+  if (config.network || config.output.window) packer.put_list(results.details);
 }
 
 template <class Real>
@@ -80,7 +80,7 @@ void unpack_results(const SweepConfig& config, Unpacker& unpacker, Results& resu
   unpacker.get_list(results.crossings);
   unpacker.get_list(results.tallies);
   unpacker.get_list(results.sums);
-  if (config.network) unpacker.get_list(results.details);
+  if (config.network || config.output.window) unpacker.get_list(results.details);
 }
 
 void pack_findings(const std::vector<Finding>& findings, Packer& packer) {

@@ -18,6 +18,7 @@ constexpr std::uint64_t kMostAudited = 256;
 constexpr std::size_t kRingsPerTask = 16;
 constexpr std::size_t kMostEarlierTimes = 3;
 constexpr double kNudgeRadians = 1e-3;
+constexpr float kSteadyShare = 0.1F;  // of a nudge, in a push that is repeated with the same signs
 constexpr std::uint32_t kNudgesAtOnce = 4;
 constexpr std::uint32_t kMostStartNudges = 32;
 constexpr std::int32_t kFirstLateNudge = 16;  // in fine steps: about 1/κ
@@ -36,9 +37,17 @@ std::vector<Trace> traces_of(const Work& work, const Results& results) {
   for (std::size_t ring = 0; ring < work.groups.size(); ++ring) {
     const Outcome* outcomes = results.outcomes.data() + ring * times;
     const double* first = results.phases.data() + ring * phases;
-    traces.push_back({{outcomes, outcomes + times}, {first, first + phases}});
-    if (work.graph && work.task == Task::settle)
-      traces.back().frequency = results.details[ring * kLockingDetails + kLockedFrequency];
+    Trace& trace = traces.emplace_back();
+    trace.outcomes = {outcomes, outcomes + times};
+    trace.phases = {first, first + phases};
+    const double* details = results.details.data() + ring * times * work.details_per_outcome;
+    if (work.task == Task::evolve) {
+      trace.window = {details, details + times * work.details_per_outcome};
+      trace.times = {work.earlier_times.begin(), work.earlier_times.end()};
+      trace.times.push_back(work.groups[ring].cell.end_time);
+    } else if (work.graph) {
+      trace.frequency = details[kLockedFrequency];
+    }
   }
   return traces;
 }
@@ -104,7 +113,7 @@ class Auditor {
     work.precision = Precision::float64;
     for (std::uint32_t i = 0; i < rings.size(); ++i) {
       work.groups[i].cell = audited_cell(rings[i].plan);
-      work.groups[i].nudge = {first.pattern + i, first.radians, first.step};
+      work.groups[i].nudge = {first.pattern + i, first.radians, first.step, first.steady};
     }
     return traces_of(work, fine_->run(work));
   }
@@ -114,15 +123,16 @@ class Auditor {
     constexpr double kAnotherWay = 0.5;
     // W at a fixed time jumps as a θ passes π. Where the phases agree, that is no fault if a change
     // within their tolerance does the same.
-    const bool caught_slipping = config_.task == Task::evolve && !error.phases_differ();
+    const bool caught_slipping = config_.task == Task::evolve && !error.phases_differ() && !error.window_differs();
     const auto radians = static_cast<float>(caught_slipping ? kAuditTolerance : kNudgeRadians);
 
     const auto explains = [&](const Nudge& first) {
       const std::vector<Trace> nudged = run_fine(Batch(kNudgesAtOnce, ring), first);
       return std::any_of(nudged.begin(), nudged.end(), [&](const Trace& trace) {
         const Discrepancy change = discrepancy(config_, ring.plan.cell, trace, fine);
-        return error.phases_differ() ? change.radians >= std::min(error.radians, kAnotherWay)
-                                     : change.other_winding;
+        if (error.phases_differ()) return change.radians >= std::min(error.radians, kAnotherWay);
+        if (error.window_differs()) return change.window >= std::min(error.window, kAnotherWay);
+        return change.other_winding;
       });
     };
 
@@ -131,17 +141,17 @@ class Auditor {
     std::uint32_t pattern = 0;
     for (; pattern < kMostStartNudges; pattern += kNudgesAtOnce) {
       if (explains({pattern, radians})) return true;
-    }
-    // Noise or drift can bring a network near an unstable state at any moment, and where phases
-    // are not locked their errors add up. So it is pushed throughout, once in its own time scale.
-    if (config_.network) {
+      if (!config_.network) continue;
+      // Noise or drift can bring a network near an unstable state at any moment. So it is also
+      // pushed throughout, once in its own time scale.
       const std::int32_t period = std::max(
           kFirstLateNudge, steps_to_reach(1 / ring.plan.cell.network.reach, ring.plan.audit_step));
-      for (; pattern < 2 * kMostStartNudges; pattern += kNudgesAtOnce) {
-        if (explains({pattern, radians, period})) return true;
-      }
-      return false;
+      if (explains({kMostStartNudges + pattern, radians, period})) return true;
+      // Where phases are not locked, the least error of a frequency adds up in proportion to the
+      // time, and so outgrows pushes of random sign.
+      if (explains({pattern, kSteadyShare * radians, period, true})) return true;
     }
+    if (config_.network) return false;
     // A ring can also forget its start, and only later hover near an unstable state.
     const Outcome& last = fine.outcomes.back();
     const bool settled = config_.task == Task::settle && last.winding != kNoWinding;
@@ -162,6 +172,7 @@ class Auditor {
         "{:g} or less{}{}",
         ring_name(config_, plan.index, ring.first_sample),
         error.phases_differ() ? fmt::format("by {:.2g} rad", error.radians)
+        : error.window_differs() ? fmt::format("by {:.2g} over its window", error.window)
         : config_.network     ? "in its label"
                               : "in its winding number",
         plan.cell.step, plan.audit_step, std::min(plan.cell.step / 2, 4 * plan.audit_step),

@@ -14,14 +14,13 @@ const NumberTable& given_rows(const SweepConfig& config, std::uint64_t cell) {
   return config.recognition ? config.features_in(cell).queries : config.start.given;
 }
 
-void set_graph(const SweepConfig& config, const std::shared_ptr<const KnownGraph>& graph,
+void set_graph(const std::shared_ptr<const KnownGraph>& graph,
                Work& work) {
   work.graph = graph;
   work.network.first_edge = graph->first_edge.data();
   work.network.edges = graph->edges.data();
   work.network.edge_count = static_cast<std::uint32_t>(graph->edges.size());
   work.network.columns = graph->columns;
-  work.network.detail_count = config.details_per_outcome(graph->size);
 }
 
 // The table in which a device counts the outcomes.
@@ -110,11 +109,12 @@ void add_groups(const SweepConfig& config, CellPlanner& planner, const Batch& ba
   for (const Piece& piece : batch) {
     if (!piece.plan.valid()) continue;
     work.size = piece.plan.size;
+    work.details_per_outcome = config.details_per_outcome(work.size);
     // Cells that differ only in their starts or times share their sites.
     if (last_plan == nullptr || !piece.plan.has_sites_of(*last_plan))
       planner.append_sites(piece.plan, work.sites);
     last_plan = &piece.plan;
-    if (config.network && !work.graph) set_graph(config, planner.graph(piece.plan), work);
+    if (config.network && !work.graph) set_graph(planner.graph(piece.plan), work);
     // Consecutive cells mostly start from the same rows, and then share them.
     if (has_given_rows(work.start)) {
       const std::span rows(given_rows(config, piece.plan.index).row(piece.first_sample).data(),

@@ -32,6 +32,7 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
   cell.seed = static_cast<std::uint64_t>(config_[Parameter::seed].in_or(index, 0));
   cell.threshold = config_[Parameter::threshold].in_or(index, 0);
   cell.crossing_phase = wrap_turns(config_[Parameter::crossing_phase].in_or(index, 0) / kTwoPi);
+  cell.window_from = config_[Parameter::window_from].in_or(index, 0);
   cell.site = static_cast<std::uint32_t>(config_[Parameter::site].in_or(index, 0));
   cell.score = static_cast<Score>(config_[Parameter::score].in_or(index, 0));
 
@@ -61,9 +62,10 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
 
 std::optional<Reference> CellPlanner::find_reference(const CellPlan& plan) const {
   if (config_.branch == BranchChoice::unused || plan.tau < 0) return std::nullopt;
-  const std::optional<double> branch = config_.branch == BranchChoice::numbered
+  std::optional<double> branch = config_.branch == BranchChoice::numbered
                                            ? config_[Parameter::branch].in(plan.index)
                                            : strongest_branch(plan.ring());
+  if (!branch && config_.start.in_radians) branch = kBranchAtRest;
   if (!branch) return std::nullopt;
   const std::optional<double> frequency = locked_frequency(plan.ring(), *branch);
   if (!frequency) return std::nullopt;
@@ -86,9 +88,9 @@ CellFault CellPlanner::find_fault(const CellPlan& plan) const {
       kRounding * config_.start.history.duration() <
           plan.cell.longest_delay + plan.cell.delay_spread)
     return CellFault::short_history;
-  // At Ω = 0 every query would be the same start.
+  // At Ω = 0 every query in units of time would be the same start.
   const bool carries_queries = plan.reference && plan.reference->frequency != 0;
-  if (config_.start.is_query() ? !carries_queries : config_.needs_reference() && !plan.reference) {
+  if (config_.start.is_in_time() ? !carries_queries : config_.needs_reference() && !plan.reference) {
     return CellFault::no_reference;
   }
   return CellFault::none;
@@ -157,6 +159,7 @@ void CellPlanner::set_times(CellPlan& plan) {
     plan.cost =
         plan.size * (kStepsToStart + cell.end_time / cell.step + 2 * config_.observation_count());
     if (config_.output.passage) plan.cost += plan.size * cell.end_time / cell.step;
+    if (config_.output.window) plan.cost += 2 * plan.size * cell.end_time / cell.step;
     if (config_.output.crossings) {
       plan.cost += plan.size * (kStepsToWatch * cell.end_time / cell.step +
                                 kStepsToFindCrossing * most_crossings(cell));

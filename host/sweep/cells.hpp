@@ -24,6 +24,9 @@ enum class CellFault : std::uint8_t {
 };
 inline constexpr std::size_t kCellFaults = 5;
 
+// A start in radians can perturb the state with Ω = 0, where there is no other.
+inline constexpr double kBranchAtRest = 0;
+
 // The synchronous state that carries the pattern.
 struct Reference {
   double branch;

@@ -35,11 +35,35 @@ bool only_rounded_apart(const NetworkConfig& network, const Cell& cell, const Tr
 
 double wrapped(double radians) { return kTwoPi * wrap_turns(radians / kTwoPi); }
 
-// The largest difference of phase, less a drift of all oscillators together that the rounding of a
-// long run explains.
-double phase_distance(const Cell& cell, std::span<const double> a, std::span<const double> b) {
+// The drift of all oscillators together that the rounding of a long run explains.
+double rounding_drift(const Cell& cell) {
   constexpr double kDriftPerUnit = 2e-6;
-  const double allowed = kDriftPerUnit * cell.kappa * cell.end_time;
+  return kDriftPerUnit * cell.kappa * cell.end_time;
+}
+
+// With noise, a finer step samples the same rough path at more times. Its statistics then differ by
+// chance, with a deviation of a sixth of what this returns.
+double sampling_error(const Cell& cell, std::size_t size, double length) {
+  constexpr double kFewestPanels = 32;
+  const double panels = std::max(length / cell.step, kFewestPanels);
+  return cell.network.noise * std::sqrt(length / static_cast<double>(size)) / panels;
+}
+
+double window_distance(const Cell& cell, std::size_t size, double time, std::span<const double> a,
+                       std::span<const double> b) {
+  if (a.empty() || (std::isnan(a.front()) && std::isnan(b.front()))) return 0;
+  const double length = time - cell.window_from;
+  double largest = std::max(distance(a[kSynchrony], b[kSynchrony]),
+                            distance(a[kMetastability], b[kMetastability])) -
+                   sampling_error(cell, size, length);
+  for (std::size_t j = kMeanFrequencies; j < a.size(); ++j)
+    largest = std::max(largest, distance(a[j], b[j]) * length - rounding_drift(cell));
+  return largest;
+}
+
+// The largest difference of phase, less that drift.
+double phase_distance(const Cell& cell, std::span<const double> a, std::span<const double> b) {
+  const double allowed = rounding_drift(cell);
   const double drift = std::clamp(wrapped(a[0] - b[0]), -allowed, allowed);
   double largest = 0;
   for (std::size_t j = 0; j < a.size(); ++j) {
@@ -58,6 +82,7 @@ Discrepancy discrepancy(const SweepConfig& config, const Cell& cell, const Trace
   }
 
   const std::size_t size = a.phases.size() / a.outcomes.size();
+  const std::size_t details = a.window.size() / a.outcomes.size();
   Discrepancy found;
   for (std::size_t time = 0; time < a.outcomes.size(); ++time) {
     const Outcome& left = a.outcomes[time];
@@ -67,6 +92,10 @@ Discrepancy discrepancy(const SweepConfig& config, const Cell& cell, const Trace
                               distance(left.mismatch, right.mismatch),
                               phase_distance(cell, std::span(a.phases).subspan(time * size, size),
                                              std::span(b.phases).subspan(time * size, size))});
+    found.window = std::max(
+        found.window, window_distance(cell, size, a.times[time],
+                                      std::span(a.window).subspan(time * details, details),
+                                      std::span(b.window).subspan(time * details, details)));
   }
   for (std::size_t j = a.phases.size() - size; j < a.phases.size(); ++j)
     found.worst_phase =

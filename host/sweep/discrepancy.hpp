@@ -14,6 +14,8 @@ inline constexpr double kAuditTolerance = 5e-3;
 struct Trace {
   std::vector<Outcome> outcomes;
   std::vector<double> phases;  // [time][oscillator]
+  std::vector<double> window;  // [time][detail], as in Results::details
+  std::vector<double> times;
   double frequency = 0;        // at which a network locked
 };
 
@@ -21,9 +23,11 @@ struct Discrepancy {
   double radians = 0;  // evolve: the largest difference of a phase or a score
   bool other_winding = false;
   double worst_phase = 0;  // evolve: at the last time, and with any common drift
+  double window = 0;       // the largest difference of a statistic, or of a phase gained in it
 
   [[nodiscard]] bool phases_differ() const { return radians > kAuditTolerance; }
-  [[nodiscard]] bool differs() const { return phases_differ() || other_winding; }
+  [[nodiscard]] bool window_differs() const { return window > kAuditTolerance; }
+  [[nodiscard]] bool differs() const { return phases_differ() || window_differs() || other_winding; }
 };
 
 Discrepancy discrepancy(const SweepConfig& config, const Cell& cell, const Trace& a,

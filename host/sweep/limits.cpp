@@ -68,17 +68,20 @@ void CellLimits::check_steps(const CellPlan& plan) const {
                     cell.end_time, 4 * plan.audit_step, at_cell(config_, plan.index),
                     cell.end_time / plan.audit_step / 4, kMaxSteps / 4.0));
   }
+  const double shortest = shortest_step(plan);
+  const double finer = plan.audit_step / shortest;
+  if (finer > 1 && (cell.end_time / shortest > kMaxSteps || longest / cell.step * finer >= most)) {
+    throw BadInput(fmt::format(
+        "model.omega: an oscillator {:g} from the centre{} needs a step of {:.3g}, which makes too "
+        "many steps in the run or in a delay. Lower model.omega.cutoff, solver.time or the delay",
+        cell.network.furthest, at_cell(config_, plan.index), cell.step / finer));
+  }
 }
 
 void CellLimits::check_network(const CellPlan& plan) const {
   const NetworkConfig& network = *config_.network;
   const Cell& cell = plan.cell;
   const auto where = [&] { return at_cell(config_, plan.index); };
-  if (config_.output.window && cell.network.window_from >= cell.end_time) {
-    throw BadInput(fmt::format(
-        "output.window_from is {:g}{}, and the run ends at {:g}. Lower it, or raise solver.time",
-        cell.network.window_from, where(), cell.end_time));
-  }
   if (config_.task != Task::settle) return;
   const double rounding =
       (config_.precision == Precision::float32 ? kSingleJitter : kDoubleJitter) *
@@ -120,6 +123,11 @@ void CellLimits::check(const CellPlan& plan) const {
   const double longest = cell.longest_delay + cell.delay_spread;
   if (config_.integrates()) check_steps(plan);
   if (config_.network && config_.integrates()) check_network(plan);
+  if (config_.output.window && cell.window_from >= cell.end_time) {
+    throw BadInput(fmt::format(
+        "output.window_from is {:g}{}, and the run ends at {:g}. Lower it, or raise solver.time",
+        cell.window_from, at_cell(config_, plan.index), cell.end_time));
+  }
   if (config_.study == Study::tolerance) check_scan(plan);
   const HistoryConfig& history = config_.start.history;
   const double fastest =

@@ -9,6 +9,7 @@
 #include "ringsweep/errors.hpp"
 #include "ringsweep/numerics/crossings.hpp"
 #include "ringsweep/numerics/network_labels.hpp"
+#include "ringsweep/numerics/refinement.hpp"
 
 namespace ringsweep {
 namespace {
@@ -29,6 +30,9 @@ std::pair<double, double> range_of(const VariationConfig& variation, double widt
 double largest_size(double centre, const std::pair<double, double>& range) {
   return std::max(std::abs(centre + range.first), std::abs(centre + range.second));
 }
+
+// How much faster than θ the harmonics turn, weighted as they are in the method's error.
+double sharpness_of(const Coupling& f) { return std::sqrt(std::sqrt(f.bound(4) / f.bound(0))); }
 
 }  // namespace
 
@@ -58,7 +62,6 @@ void NetworkPlanner::describe(const StoredPattern& pattern, CellPlan& plan) {
   own.omega_width = value(Parameter::omega_width, 0);
   own.kappa_width = value(Parameter::kappa_width, 0);
   own.noise = value(Parameter::noise, 0);
-  own.window_from = value(Parameter::window_from, 0);
   const double pull =
       largest_size(cell.kappa, range_of(network.kappa, own.kappa_width, kFurthestNormal)) *
       graph_->largest_row * network.coupling.bound(0);
@@ -99,8 +102,7 @@ std::optional<Reference> NetworkPlanner::find_reference(const CellPlan& plan) {
         "is {:g}. Lower κ or the delay",
         config_.delay_key(), roots, at_cell(config_, plan.index), kMostRoots));
   }
-  if (config_.branch == BranchChoice::unused || plan.tau < 0 || ring.kappa < 0 || graph_->odd_row ||
-      graph_->shortest_delay != graph_->longest_delay)
+  if (config_.branch == BranchChoice::unused || plan.tau < 0 || ring.kappa < 0 || !graph_->can_synchronise())
     return std::nullopt;
 
   const bool numbered = config_.branch == BranchChoice::numbered;
@@ -109,6 +111,8 @@ std::optional<Reference> NetworkPlanner::find_reference(const CellPlan& plan) {
     searched_ = wanted;
     strongest_ =
         strongest_state(ring, network.coupling, numbered ? std::optional(branch) : std::nullopt);
+    if (!strongest_ && !numbered && config_.start.in_radians)
+      strongest_ = strongest_state(ring, network.coupling, kBranchAtRest);
   }
   if (!strongest_) return std::nullopt;
 
@@ -137,10 +141,9 @@ double NetworkPlanner::usual_step(const Cell& cell, double bending) const {
   const NetworkConfig& network = *config_.network;
   const Coupling& f = network.coupling;
   const NetworkCell& own = cell.network;
-  // How much faster than θ the harmonics turn, weighted as they are in the method's error.
-  const double sharpness = std::sqrt(std::sqrt(f.bound(4) / f.bound(0)));
+  const double sharpness = sharpness_of(f);
   const double pull = strongest_kappa(cell) * f.bound(0);
-  // A Lorentzian's tail is left uncoupled beyond 1/step, where the coupling all but averages out.
+  // This follows most of a Lorentzian, so that most instances can share a step.
   const double detuning =
       network.omega.law == Law::lorentzian
           ? (own.omega_width > 0 ? std::max(4 * pull, 2 * own.omega_width) : 0)
@@ -168,19 +171,41 @@ void NetworkPlanner::set_times(CellPlan& plan, double bending) const {
   // The audit follows the same noise, so it could not tell that its intervals are too long.
   cell.step = fitted(own.noise > 0 ? std::min(largest, usual) : largest);
   plan.audit_step = std::min(cell.step, fitted(usual)) / 4;
-  own.noise_step = cell.step;
+  own.sweep_step = cell.step;
   if (own.noise > 0) plan.audit_step = cell.step / 4;
-  own.free_beyond =
-      config_.network->omega.law == Law::lorentzian ? 1 / std::min(largest, usual) : INFINITY;
+  const bool has_tail = config_.network->omega.law == Law::lorentzian;
+  if (has_tail) set_tail(plan);
 
   constexpr double kStepsToStart = 10;
   const double each_step = graph_->mean_field ? 6.0 * plan.size : plan.edges + 2.0 * plan.size;
   plan.cost = each_step * static_cast<double>(config_.network->coupling.terms.size());
+  // About every second instance has an oscillator this far out.
+  const double typical = std::min({own.omega_width * plan.size, own.furthest, own.averaged_beyond});
+  plan.cost = std::ldexp(plan.cost, halvings_for(own, typical));
   if (config_.task == Task::settle) return set_settling(plan);
   cell.end_time = config_[Parameter::time].in(plan.index);
+  if (config_.output.window) plan.cost += 2.0 * plan.size;
   if (own.noise > 0) plan.cost += 2.0 * plan.size;
   if (config_.output.crossings) plan.cost += 50.0 * plan.size;
   plan.cost *= kStepsToStart + cell.end_time / cell.step + 2 * config_.observation_count();
+}
+
+// Averaging leaves out what an oscillator does to the others, and errs by about pull³/Δ² in its own
+// frequency. Both are within the method's error in a mean field this large, this far out.
+void NetworkPlanner::set_tail(CellPlan& plan) const {
+  constexpr std::uint32_t kFewestAveraged = 256;
+  constexpr double kAveragedBeyond = 64;  // in pulls
+  constexpr double kAlwaysAveragedBeyond = 512;
+  NetworkCell& own = plan.cell.network;
+  const NetworkConfig& network = *config_.network;
+  own.pull = strongest_kappa(plan.cell) * network.coupling.bound(0);
+  own.sharpness = sharpness_of(network.coupling);
+  own.furthest = own.omega_width * network.omega.cutoff;
+  own.averaged_beyond = INFINITY;
+  if (!graph_->mean_field || plan.size < kFewestAveraged) return;
+  const double rate = std::max(own.pull * own.sharpness, own.noise * own.noise);
+  own.averaged_beyond = std::min(own.furthest, std::max(kAveragedBeyond * rate, 8 * own.omega_width));
+  own.furthest = std::min(own.furthest, std::max(kAlwaysAveragedBeyond * rate, own.averaged_beyond));
 }
 
 // Takes the cost of one step.
@@ -199,9 +224,14 @@ void NetworkPlanner::set_settling(CellPlan& plan) const {
   const double cubed = slowing * slowing * slowing;
   const double fading = graph_->span * graph_->span * (graph_->two_way ? slowing : cubed) +
                         4 * cubed + 10 * slowing / config_.network->weakest_hold;
-  const double generous = std::min((1000 + 4 * fading) / pull, plan.audit_step * (kMaxSteps / 2.0));
+  const double generous = std::min((1000 + 4 * fading) / pull, shortest_step(plan) * (kMaxSteps / 2.0));
   cell.end_time = config_[Parameter::time].in_or(plan.index, generous);
   plan.cost *= std::max(std::min((50 + fading / 4) / pull, cell.end_time), longest) / cell.step + 1;
+}
+
+double shortest_step(const CellPlan& plan) {
+  const NetworkCell& own = plan.cell.network;
+  return std::ldexp(plan.audit_step, -halvings_for(own, own.furthest));
 }
 
 NetworkView network_view(const SweepConfig& config) {
@@ -213,7 +243,6 @@ NetworkView network_view(const SweepConfig& config) {
   view.mean_field = network.recipe.mean_field;
   view.own_history = config.start.kind != StartKind::history &&
                      !config.start.at_reference_frequency && !config[Parameter::frequency].is_set();
-  view.window = config.output.window;
   view.omega = network.omega.view();
   view.kappa = network.kappa.view();
   view.code = network.code;

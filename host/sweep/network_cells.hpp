@@ -29,6 +29,7 @@ class NetworkPlanner {
   void set_delays(const StoredPattern& pattern, CellPlan& plan);
   [[nodiscard]] double strongest_kappa(const Cell& cell) const;
   [[nodiscard]] double usual_step(const Cell& cell, double bending) const;
+  void set_tail(CellPlan& plan) const;
   void set_settling(CellPlan& plan) const;
 
   const SweepConfig& config_;
@@ -39,6 +40,9 @@ class NetworkPlanner {
   std::optional<std::array<double, 4>> searched_;  // ω, κ, τ and the branch of this one
   std::optional<SynchronousState> strongest_;
 };
+
+// Of any instance, as the audit runs it.
+double shortest_step(const CellPlan& plan);
 
 // All that the cells share. It has no graph yet.
 NetworkView network_view(const SweepConfig& config);

@@ -8,7 +8,7 @@
 #include "host/sweep/batches.hpp"
 #include "host/sweep/pipeline.hpp"
 #include "ringsweep/errors.hpp"
-#include "ringsweep/numerics/time_grid.hpp"
+#include "ringsweep/numerics/refinement.hpp"
 #include "ringsweep/text.hpp"
 
 namespace ringsweep {
@@ -22,11 +22,13 @@ constexpr double kAuditBytesPerOscillator = 4e3;
 
 [[noreturn]] void refuse_history(const SweepConfig& config, const CellPlan& plan, double needed,
                                  const std::string& limit) {
+  const double step = finest(plan.cell).step;
   throw BadInput(fmt::format(
       "model.size and {}: the history of {} oscillators over a delay of {:g} at a step of {:g}{} "
-      "needs {}, and {}. Lower either or model.kappa, or use a larger machine",
-      config.delay_key(), plan.size, plan.cell.longest_delay, plan.cell.step,
-      at_cell(config, plan.index), bytes_text(needed), limit));
+      "needs {}, and {}. Lower either or {}, or use a larger machine",
+      config.delay_key(), plan.size, plan.cell.longest_delay, step,
+      at_cell(config, plan.index), bytes_text(needed), limit,
+ step < plan.cell.step ? "model.omega.cutoff, whose furthest oscillator sets that step" : "model.kappa"));
 }
 
 // The measures of a plane need all of one cell's labels at once.

@@ -14,7 +14,7 @@
 #include "host/theory/synchronous_states.hpp"
 #include "ringsweep/errors.hpp"
 #include "ringsweep/numerics/crossings.hpp"
-#include "ringsweep/numerics/network_terms.hpp"
+#include "ringsweep/numerics/refinement.hpp"
 
 namespace ringsweep {
 namespace {
@@ -174,6 +174,24 @@ class Surveyor {
                        plan.cell.omega == 0 ? "3π/2 at ω = 0" : "π/2");
   }
 
+  [[nodiscard]] std::string no_reference_text(const CellPlan& plan) const {
+    const StartConfig& start = config_.start;
+    const bool has_units = start.kind != StartKind::queries && start.is_query();
+    std::string other_way;
+    if (has_units && plan.cell.omega == 0 && !start.in_radians) {
+      other_way = ". The state at rest serves with start.units = \"radians\"";
+    } else if (has_units && config_.pattern.kind == PatternKind::none &&
+               config_.study != Study::tolerance) {
+      other_way = fmt::format(". Or do without it: give start.frequency a number{}",
+                              start.in_radians ? "" : ", and set start.units = \"radians\"");
+    }
+    return fmt::format(
+        "model.branch: the start needs a stable synchronous state to carry the pattern{}, and "
+        "there is none{}. {}{}",
+        start.is_in_time() ? ", with Ω ≠ 0 for a query in units of time" : "", where(plan),
+        branch_advice(plan), other_way);
+  }
+
   [[noreturn]] void refuse_all_invalid() {
     const CellPlan plan = planner_.plan(0);
     const Cell& cell = plan.cell;
@@ -181,11 +199,7 @@ class Surveyor {
     if (plan.fault == CellFault::no_coupling && config_.network && plan.edges == 0) {
       remedy = "the graph has no edge with a weight, and so no attractors. Give it one";
     } else if (plan.fault == CellFault::no_reference) {
-      remedy = fmt::format(
-          "model.branch: the start needs a stable synchronous state to carry the pattern, with Ω ≠ "
-          "0 "
-          "for a query, and there is none{}. {}",
-          where(plan), branch_advice(plan));
+      remedy = no_reference_text(plan);
     } else if (plan.fault == CellFault::short_history) {
       const HistoryConfig& history = config_.start.history;
       remedy = fmt::format(
@@ -273,7 +287,7 @@ std::string negative_delay_advice(const SweepConfig& config, const CellPlan& pla
 }
 
 std::int32_t slots_of(const SweepConfig& config, const Cell& cell) {
-  return config.network ? network_slots(cell) : history_slots(cell);
+  return config.network ? network_slots(finest(cell)) : history_slots(cell);
 }
 
 std::string fault_text(CellFault fault) {

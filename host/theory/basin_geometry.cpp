@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <numbers>
 
 #include "ringsweep/results.hpp"
 
@@ -71,12 +73,6 @@ PowerLaw fit_power_law(std::span<const std::size_t> distances, std::span<const d
 // although each is smooth. A plain line would take that for a fractal. So both laws are fitted, and
 // the crowded one is kept if it is clearly nearer to the shares.
 PowerLaw best_power_law(std::span<const std::size_t> distances, std::span<const double> shares) {
-  constexpr std::size_t kFewestFitted = 3;
-  constexpr double kSaturated = 0.9;
-  while (shares.size() > kFewestFitted && shares.back() > kSaturated)
-    shares = shares.first(shares.size() - 1);
-  if (!std::all_of(shares.begin(), shares.end(), [](double share) { return share > 0; })) return {};
-
   const auto misfit = [&](const PowerLaw& law) {
     double sum = 0;
     for (std::size_t i = 0; i < shares.size(); ++i)
@@ -85,7 +81,36 @@ PowerLaw best_power_law(std::span<const std::size_t> distances, std::span<const 
   };
   const PowerLaw plain = fit_power_law(distances, shares, false);
   const PowerLaw crowded = fit_power_law(distances, shares, true);
-  return misfit(crowded) < misfit(plain) / 2 ? crowded : plain;
+  PowerLaw best = misfit(crowded) < misfit(plain) / 2 ? crowded : plain;
+  best.error = std::hypot(best.error, (crowded.exponent - plain.exponent) / 2);
+  return best;
+}
+
+// The uncertain share that the same labels would have if they were shuffled.
+double shuffled_share(const LabelGrid& grid) {
+  std::map<std::int32_t, double> counts;
+  for (const std::int32_t label : grid.labels) ++counts[label];
+  counts.erase(kNoWinding);
+  double total = 0;
+  for (const auto& entry : counts) total += entry.second;
+  double certain = 0;
+  for (const auto& entry : counts) certain += std::pow(entry.second / total, 5);
+  return 1 - certain;
+}
+
+// The power law holds while ε is small against the basins. Beyond that the share levels off, and
+// since the phases are periodic it can even fall again.
+std::size_t count_resolved(std::span<const std::size_t> distances, std::span<const double> shares,
+                           double shuffled, double radians) {
+  constexpr double kLargestShare = 0.6;
+  constexpr double kOfShuffled = 0.75;
+  constexpr double kLargestMove = std::numbers::pi / 2;
+  std::size_t count = 0;
+  while (count < shares.size() && shares[count] > 0 &&
+         shares[count] <= std::min(kLargestShare, kOfShuffled * shuffled) &&
+         static_cast<double>(distances[count]) * radians <= kLargestMove)
+    ++count;
+  return count;
 }
 
 }  // namespace
@@ -122,7 +147,7 @@ std::vector<std::size_t> uncertainty_distances(std::size_t shorter_side) {
   return distances;
 }
 
-Uncertainty uncertainty_of(const LabelGrid& grid) {
+Uncertainty uncertainty_of(const LabelGrid& grid, double radians) {
   const std::vector<std::size_t> distances =
       uncertainty_distances(std::min(grid.rows, grid.columns));
   Uncertainty found;
@@ -132,9 +157,21 @@ Uncertainty uncertainty_of(const LabelGrid& grid) {
   constexpr double kMostHidden = 0.01;
   const auto undecided =
       static_cast<double>(std::count(grid.labels.begin(), grid.labels.end(), kNoWinding));
-  if (undecided > kMostHidden * found.shares.front() * static_cast<double>(grid.labels.size()))
-    return found;
-  found.fit = best_power_law(distances, found.shares);
+  constexpr std::size_t kFewestFitted = 3;
+  const double shuffled = shuffled_share(grid);
+  const std::size_t resolved = count_resolved(distances, found.shares, shuffled, radians);
+  if (undecided > 0 &&
+      !(undecided <= kMostHidden * found.shares.front() * static_cast<double>(grid.labels.size()))) {
+    found.status = FitStatus::undecided;
+  } else if (found.shares.front() == 0) {
+    found.status = FitStatus::no_boundary;
+  } else if (resolved < kFewestFitted) {
+    found.status = FitStatus::unresolved;
+  } else {
+    found.status = FitStatus::fitted;
+    found.fitted = resolved;
+    found.fit = best_power_law(distances, std::span(found.shares).first(resolved));
+  }
   return found;
 }
 

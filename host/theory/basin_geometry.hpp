@@ -32,24 +32,30 @@ Entropies basin_entropies(const LabelGrid& grid, std::size_t box);
 // c·ε^α, or where boundaries are crowded, 1 - exp(-c·ε^α).
 struct PowerLaw {
   double exponent = kNaN;
-  double error = kNaN;  // its standard error
+  double error = kNaN;  // of the fit, and of the choice between the two laws
   double prefactor = kNaN;
   bool crowded = false;
 
   [[nodiscard]] double at(double distance) const;
 };
 
+// Why there is an exponent, or none. Results store these numbers.
+enum class FitStatus : std::uint8_t { fitted, no_boundary, unresolved, undecided, not_run };
+
 // After Grebogi, McDonald, Ott and Yorke (1983): the share of points whose label changes in a move
 // by ε along either axis.
 struct Uncertainty {
   std::vector<double> shares;  // for each distance
   PowerLaw fit;
+  std::size_t fitted = 0;  // the distances that the fit rests on, from the shortest
+  FitStatus status = FitStatus::not_run;
 };
 
 inline constexpr std::size_t kFewestPointsForUncertainty = 16;
 
 // In points: 1, 2, 4 and so on, while they stay small against the grid's shorter side.
 std::vector<std::size_t> uncertainty_distances(std::size_t shorter_side);
-Uncertainty uncertainty_of(const LabelGrid& grid);
+// `radians` is the most that a difference of two phases changes from one point to the next.
+Uncertainty uncertainty_of(const LabelGrid& grid, double radians);
 
 }  // namespace ringsweep

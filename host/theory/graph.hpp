@@ -38,6 +38,7 @@ struct KnownGraph : Graph {
   bool two_way = true;
   double span = 2;  // about how many edges the longest wave on it has
 
+  [[nodiscard]] bool can_synchronise() const { return !odd_row && shortest_delay == longest_delay; }
   [[nodiscard]] double sum_of_row(std::uint32_t listener) const;
   // Enough to tell whether a file was read as it was meant.
   [[nodiscard]] std::string outline() const;

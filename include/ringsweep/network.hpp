@@ -69,12 +69,15 @@ struct NetworkCell {
   double omega_width = 0;
   double kappa_width = 0;
   double reach = 0;        // no frequency is further from ω, noise and Lorentzian tails aside
-  double free_beyond = 0;  // an oscillator whose ω is further out is left uncoupled
+  // These four are of a Lorentzian ω; see numerics/refinement.hpp.
+  double pull = 0;             // bounds the coupling term
+  double sharpness = 0;        // how much faster than θ the harmonics turn
+  double furthest = 0;         // the largest distance from ω that a step may have to follow
+  double averaged_beyond = 0;  // from there on, a mean field's coupling may be averaged
   double noise = 0;
-  double noise_step = 0;   // over which the noise is constant: a whole number of steps
+  double sweep_step = 0;  // before an instance or the audit shortens it. Noise is constant over it
   double tolerance = 0;    // settle: of the frequencies
   double check_time = 0;   // settle: how long they must agree
-  double window_from = 0;  // evolve
 
   bool operator==(const NetworkCell&) const = default;
 };
@@ -90,20 +93,10 @@ struct NetworkView {
   Labelling labelling = Labelling::order;
   bool mean_field = false;
   bool own_history = false;  // each oscillator's history has its own ω, not the cell's frequency
-  bool window = false;
   Variation omega{};
   Variation kappa{};
   LabelCode code{};
-  std::uint32_t detail_count = 0;  // for each outcome; see Results::details
 };
-
-// Where the details of an outcome lie.
-inline constexpr std::uint32_t kLockedFrequency = 0;  // settle
-inline constexpr std::uint32_t kFrequencySpread = 1;
-inline constexpr std::uint32_t kLockingDetails = 2;
-inline constexpr std::uint32_t kSynchrony = 0;  // evolve, over the window
-inline constexpr std::uint32_t kMetastability = 1;
-inline constexpr std::uint32_t kMeanFrequencies = 2;  // one for each oscillator, if they are kept
 
 // What the scratch memory of one instance depends on.
 struct NetworkShape {

@@ -54,6 +54,14 @@ struct ScoreSums {
   bool operator==(const ScoreSums&) const = default;
 };
 
+// Where the details of an outcome lie.
+inline constexpr std::uint32_t kLockedFrequency = 0;  // settle, on a network
+inline constexpr std::uint32_t kFrequencySpread = 1;
+inline constexpr std::uint32_t kLockingDetails = 2;
+inline constexpr std::uint32_t kSynchrony = 0;  // evolve, over the window
+inline constexpr std::uint32_t kMetastability = 1;
+inline constexpr std::uint32_t kMeanFrequencies = 2;  // one for each oscillator, if they are kept
+
 struct Results {
   std::vector<Tally> tallies;     // settle: sorted by group, time and winding
   std::vector<ScoreSums> sums;    // evolve: [group][time]
@@ -61,7 +69,7 @@ struct Results {
   std::vector<Outcome> watched;   // in the order of Work::watched
   std::vector<double> phases;     // [outcome][oscillator], radians in [0, 2π)
   std::vector<double> crossings;  // [ring][oscillator][crossing], padded with NaN
-  std::vector<double> details;    // of a network: [outcome][NetworkView::detail_count]
+  std::vector<double> details;    // [outcome][Work::details_per_outcome]
   // [ring][oscillator]: -round(θ_j/2π) where the ring stops, with its start phases and each Ω_h·τ_j
   // taken within half a turn of 0. A ray has only the two that it moves: before its site, and at
   // it.

@@ -51,6 +51,7 @@ struct Cell {
   double start_gain = 0;      // turns of start phase per unit of perturbation, phase or query
   double threshold = 0;       // evolve: a smaller mismatch counts as accepted
   double crossing_phase = 0;  // in turns
+  double window_from = 0;
   std::uint64_t seed = 0;
   std::uint32_t site = 0;  // the one that `site` and `ray` starts move
   // settle: the most members that a chain may have. With none, the whole ring is integrated.
@@ -78,8 +79,9 @@ struct Nudge {
   std::uint32_t pattern = 0;
   float radians = 0;
   // 0 changes the start. Only the CPU, which audits, applies later ones to a ring. A network takes
-  // a push, with new signs, at every multiple.
+  // a push at every multiple, with new signs unless it is steady.
   std::int32_t step = 0;
+  bool steady = false;
 };
 
 // Consecutive samples of one cell.
@@ -103,6 +105,7 @@ struct WorkView {
   std::uint32_t group_count;
   std::uint32_t time_count;
   std::uint32_t crossing_capacity;
+  std::uint32_t details_per_outcome;
   std::uint32_t plane_b_count;
   std::uint32_t history_length;
   double history_spacing;
@@ -137,6 +140,7 @@ struct Work {
   bool keep_turns = false;              // settle, from straight histories
   bool watch_passage = false;           // find when each mismatch first comes under its threshold
   std::uint32_t crossing_capacity = 0;  // crossings kept per oscillator
+  std::uint32_t details_per_outcome = 0;  // evolve: if there are any, the run has a window
   std::vector<std::uint32_t> watched;   // outcomes to return even without keep_outcomes
 
   [[nodiscard]] std::uint32_t ring_count() const {
@@ -159,11 +163,11 @@ struct Work {
   [[nodiscard]] std::size_t crossing_count() const {
     return std::size_t{ring_count()} * size * crossing_capacity;
   }
-  [[nodiscard]] std::size_t detail_count() const { return outcome_count() * network.detail_count; }
+  [[nodiscard]] std::size_t detail_count() const { return outcome_count() * details_per_outcome; }
   [[nodiscard]] WorkView view() const {
     return {start,          watch_passage,       keep_turns,
             size,           ring_count(),        static_cast<std::uint32_t>(groups.size()),
-            time_count(),   crossing_capacity,   static_cast<std::uint32_t>(plane_b.size()),
+            time_count(),   crossing_capacity, details_per_outcome, static_cast<std::uint32_t>(plane_b.size()),
             history_length, history_spacing,     groups.data(),
             sites.data(),   given.data(),        plane_a.data(),
             plane_b.data(), earlier_times.data()};

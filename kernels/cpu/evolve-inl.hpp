@@ -7,6 +7,7 @@ class Evolver {
       : lanes_(work, scratch),
         work_(work),
         results_(results),
+        window_source_(work_, lanes_, scratch),
         recorders_(scratch.recorders.reserve<CrossingRecorder>(
             work.crossing_capacity > 0 ? work.size * kLanes<Real> : 0)) {}
 
@@ -22,19 +23,35 @@ class Evolver {
     passages_.fill({});
     bool watching = work_.watch_passage;
 
+    const bool has_window = work_.details_per_outcome > 0;
+    if (has_window) window_source_.start();
+    RingWindow window(work_, window_source_, results_.details.data(), used_);
+
     std::int32_t due = next_due();
     while (true) {
       if (work_.crossing_capacity > 0) record_crossings();
       if (watching) watching = watch_passages();
       for (; due == lanes_.step(); due = next_due()) observe();
+      // A window reads the steps once they are taken, the last one too.
+      if (has_window) advance_in(window);
       if (due == kFinished) return;
-      lanes_.template advance<false>();
+      if (!has_window) lanes_.template advance<false>();
     }
   }
 
  private:
   using Value = Pack<Real>;
+  using RingWindow = Window<Real, TeamOfOne, LaneWindowSource<Real>>;
   static constexpr std::int32_t kFinished = std::numeric_limits<std::int32_t>::max();
+
+  HWY_NOINLINE void advance_in(RingWindow& window) {
+    const Cell& cell = lanes_.group(0).cell;
+    const bool near = lanes_.step() + 2.0 > cell.window_from / cell.step;
+    if (near) window_source_.before_step();
+    lanes_.template advance<false>();
+    if (near) window_source_.after_step();
+    window.pass_step(lanes_.step() - 1);
+  }
 
   // Points a lane at its next time.
   void aim(std::size_t lane, std::uint32_t time_index) {
@@ -223,6 +240,7 @@ class Evolver {
   LaneRings<Real> lanes_;
   const WorkView work_;
   Results& results_;
+  LaneWindowSource<Real> window_source_;
   CrossingRecorder* recorders_;  // [oscillator][lane]
   std::size_t used_ = 0;
   bool one_group_ = false;
@@ -235,7 +253,16 @@ template <class Real>
 void evolve(const WorkView& work, std::span<const RingId> rings, Scratch& scratch,
             Results& results) {
   Evolver<Real> evolver(work, scratch, results);
-  for (std::size_t first = 0; first < rings.size(); first += kLanes<Real>) {
-    evolver.run(rings.subspan(first, smaller(kLanes<Real>, rings.size() - first)));
+  const auto may_join = [&](RingId a, RingId b) {
+    const Cell& left = work.groups[a.group].cell;
+    const Cell& right = work.groups[b.group].cell;
+    return left.step == right.step && left.window_from == right.window_from &&
+           left.end_time == right.end_time;
+  };
+  for (std::size_t used = 0; !rings.empty(); rings = rings.subspan(used)) {
+    const std::size_t most = smaller(kLanes<Real>, rings.size());
+    used = work.details_per_outcome > 0 ? 1 : most;
+    while (used < most && may_join(rings[0], rings[used])) ++used;
+    evolver.run(rings.first(used));
   }
 }

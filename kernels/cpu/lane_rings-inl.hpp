@@ -89,6 +89,10 @@ class LaneRings {
   [[nodiscard]] HWY_INLINE Value phases(std::uint32_t j) const {
     return Value(oscillators_[j].phase);
   }
+  // In turns per step.
+  [[nodiscard]] HWY_INLINE Value slopes(std::uint32_t j) const {
+    return Value(gain_) * Value(oscillators_[j].pull);
+  }
   [[nodiscard]] bool has_slipped(std::size_t lane) const { return crossed_.lane[lane] != 0; }
   [[nodiscard]] std::int32_t winding(std::size_t lane) const {
     return winding_[lane] + static_cast<std::int32_t>(slips_.lane[lane]);
@@ -106,7 +110,7 @@ class LaneRings {
 
   static double scratch_bytes(std::uint32_t size, double slots) {
     return (size + 1) *
-           (sizeof(Oscillator<Row<Real>>) + sizeof(Turns) +
+           (sizeof(Oscillator<Row<Real>>) + sizeof(Turns) + sizeof(WindowTrack<Real>) +
             LaneLines<Real>::bytes_per_oscillator() + kLanes<Real> * sizeof(CrossingRecorder) +
             slots * sizeof(Signal<Row<Real>>));
   }

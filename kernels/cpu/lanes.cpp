@@ -31,10 +31,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // clang-format off
 #include "kernels/cpu/pack-inl.hpp"
+#include "kernels/cpu/team_of_one-inl.hpp"
 #include "kernels/cpu/lane_wiring-inl.hpp"
 #include "kernels/cpu/lane_bends-inl.hpp"
 #include "kernels/cpu/lane_lines-inl.hpp"
 #include "kernels/cpu/lane_rings-inl.hpp"
+#include "kernels/cpu/lane_window-inl.hpp"
 #include "kernels/cpu/settle-inl.hpp"
 #include "kernels/cpu/evolve-inl.hpp"
 // clang-format on

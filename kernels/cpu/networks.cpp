@@ -10,7 +10,7 @@
 #include "ringsweep/numerics/crossings.hpp"
 #include "ringsweep/numerics/curved_history.hpp"
 #include "ringsweep/numerics/network_labels.hpp"
-#include "ringsweep/numerics/network_terms.hpp"
+#include "ringsweep/numerics/refinement.hpp"
 #include "ringsweep/numerics/passage.hpp"
 #include "ringsweep/numerics/score.hpp"
 
@@ -27,40 +27,14 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 #include "kernels/cpu/pack-inl.hpp"
-
-template <class Real>
-HWY_INLINE Pack<Real> fetch(const Row<Real>& row) {
-  return Pack<Real>(row);
-}
-
-template <class Real>
-HWY_INLINE void keep(const Pack<Real>& value, Row<Real>& row) {
-  value.store(row);
-}
-
-template <class Real>
-HWY_INLINE Pack<Real> greater(const Pack<Real>& a, const Pack<Real>& b) {
-  return Pack<Real>(hn::Max(a.raw, b.raw));
-}
-
-struct Sum {};
-struct Largest {};
-
-struct TeamOfOne {
-  static constexpr std::uint32_t rank() { return 0; }
-  static constexpr std::uint32_t width() { return 1; }
-  static HWY_INLINE void sync() {}
-  template <class T, class Combine>
-  static HWY_INLINE T reduce(T value, Combine /*combine*/) {
-    return value;
-  }
-};
+#include "kernels/cpu/team_of_one-inl.hpp"
 
 #define RINGSWEEP_KERNEL HWY_INLINE
 #define RINGSWEEP_KERNEL_APART HWY_NOINLINE
 // clang-format off
 #include "ringsweep/numerics/network_memory-inl.hpp"
 #include "ringsweep/numerics/network_step-inl.hpp"
+#include "ringsweep/numerics/network_path-inl.hpp"
 #include "ringsweep/numerics/network_gauge-inl.hpp"
 #include "ringsweep/numerics/network_run-inl.hpp"
 // clang-format on
@@ -82,8 +56,16 @@ bool share_edges(const WorkView& work, RingId a, RingId b) {
 template <class Real>
 void integrate_as(const Work& work, std::span<const RingId> rings, Scratch& scratch,
                   Results& results) {
-  const WorkView view = work.view();
-  const NetworkShape shape = network_shape(work);
+  RefinedBatch refined = refine(work);
+  WorkView view = work.view();
+  view.groups = refined.groups.data();
+  if (!refined.rings.empty()) {
+    std::stable_sort(refined.rings.begin(), refined.rings.end(), [&](RingId a, RingId b) {
+      return view.groups[a.group].cell.step < view.groups[b.group].cell.step;
+    });
+    rings = refined.rings;
+  }
+  const NetworkShape& shape = refined.shape;
   using Memory = NetworkMemory<Real>;
   NetworkStepper<Real, TeamOfOne> stepper(
       view, work.network,

@@ -52,6 +52,7 @@ struct Scratch {
   Buffer lines;
   Buffer turns;
   Buffer recorders;
+  Buffer window;
 
   // Of the screen and the chains.
   Buffer draws;

@@ -13,14 +13,16 @@
 #include "kernels/cuda/screener.hpp"
 #include "kernels/cuda/settle_kernel.hpp"
 #include "kernels/cuda/sine_kernel.hpp"
+#include "kernels/cuda/window_kernel.hpp"
 #include "ringsweep/backend.hpp"
+#include "ringsweep/numerics/refinement.hpp"
 
 namespace ringsweep::cuda {
 
 template <class Real>
-BatchShape batch_shape(std::uint32_t size, std::uint32_t rings, std::size_t slots, bool crossings) {
-  const std::size_t member = sizeof(Member<Real>) + (crossings ? sizeof(CrossingRecorder) : 0);
-  return {size, rings, slots, sizeof(Real), member, crossings};
+BatchShape batch_shape(std::uint32_t size, std::uint32_t rings, std::size_t slots,
+                       std::size_t watcher_bytes = 0) {
+  return {size, rings, slots, sizeof(Real), sizeof(Member<Real>) + watcher_bytes};
 }
 
 template <class Real>
@@ -70,7 +72,8 @@ class DeviceWorker : public Worker {
     return view;
   }
 
-  NetworkView upload_network(const Work& work) {
+  // All of the arguments but those of the launch.
+  NetworkArguments upload_network(const Work& work, WorkView batch) {
     NetworkView view = work.network;
     const auto given = [&](const Variation& variation) {
       return std::span(variation.deviations, variation.law == Law::given ? work.size : 0);
@@ -80,13 +83,19 @@ class DeviceWorker : public Worker {
     view.harmonics = harmonics_.upload(staging_, std::span(view.harmonics, view.harmonic_count));
     view.omega.deviations = omegas_.upload(staging_, given(view.omega));
     view.kappa.deviations = kappas_.upload(staging_, given(view.kappa));
-    return view;
+    const RefinedBatch refined = refine(work);
+    const RingId* rings = nullptr;
+    if (!refined.rings.empty()) {
+      batch.groups = refined_groups_.upload<Group>(staging_, refined.groups);
+      rings = refined_rings_.upload<RingId>(staging_, refined.rings);
+    }
+    return {batch, view, refined.shape, rings, false, nullptr, 0, {}};
   }
 
   template <class Real>
   Results run_as(const Work& work) {
     const WorkView view = upload(work);
-    const NetworkView network = work.graph ? upload_network(work) : NetworkView();
+    const NetworkArguments network = work.graph ? upload_network(work, view) : NetworkArguments();
     ScreenArguments<Real> screen = screener_.prepare<Real>(staging_, work, view);
     std::unique_lock turn(shared_->turn);
     const ResultPlaces output{outcomes_.reserve<Outcome>(work.outcome_count()),
@@ -95,9 +104,10 @@ class DeviceWorker : public Worker {
                               details_.reserve<double>(work.detail_count())};
     auto* const turns = turns_.reserve<std::int32_t>(work.turn_count());
     if (work.graph) {
-      run_network<Real>(work, view, network, output);
+      run_network<Real>(work, network, output);
     } else if (screen.stretches == 0) {
       run_rings<Real>(work, view, {work.ring_count()}, output, turns);
+      if (work.details_per_outcome > 0) run_window<Real>(work, view, output.details);
     } else {
       screen.outcomes = output.outcomes;
       screen.turns = turns;
@@ -128,18 +138,13 @@ class DeviceWorker : public Worker {
   }
 
   template <class Real>
-  void run_network(const Work& work, const WorkView& view, const NetworkView& network,
-                   const ResultPlaces& output) {
-    const NetworkShape shape = network_shape(work);
-    const LaunchPlan plan = network_plan<Real>(shape, work.ring_count(), device_);
-    const NetworkArguments arguments{
-        view,
-        network,
-        shape,
-        plan.shared_lines,
-        shared_->scratch.reserve<unsigned char>(plan.most_blocks * plan.global_line_bytes),
-        plan.global_line_bytes,
-        output};
+  void run_network(const Work& work, NetworkArguments arguments, const ResultPlaces& output) {
+    const LaunchPlan plan = network_plan<Real>(arguments.shape, work.ring_count(), device_);
+    arguments.on_chip = plan.shared_lines;
+    arguments.scratch =
+        shared_->scratch.reserve<unsigned char>(plan.most_blocks * plan.global_line_bytes);
+    arguments.block_bytes = plan.global_line_bytes;
+    arguments.output = output;
     if (work.task == Task::settle) {
       launch<NetworkKernel<Real, NetworkSettler>>(plan, device_, arguments);
     } else {
@@ -148,37 +153,64 @@ class DeviceWorker : public Worker {
   }
 
   template <class Real>
-  void run_rings(const Work& work, const WorkView& view, RingList list, const ResultPlaces& output,
-                 std::int32_t* turns) {
+  static BatchShape shape_of(const Work& work, std::uint32_t rings, std::size_t watcher_bytes) {
     std::int32_t slots = 0;
     for (const Group& group : work.groups) slots = std::max(slots, history_slots(group.cell));
-    const bool crossings = work.crossing_capacity > 0;
-    BatchShape shape = batch_shape<Real>(work.size, list.count, slots, crossings);
+    BatchShape shape = batch_shape<Real>(work.size, rings, slots, watcher_bytes);
     shape.curved_history = work.start == StartKind::history;
-    const LaunchPlan plan = plan_launch(shape, device_);
+    return shape;
+  }
 
-    // One allocation for all scratch, so that batches of different shapes never hold more than the
-    // largest of them planned for. The parts are in order of alignment.
+  // One allocation for all scratch, so that batches of different shapes never hold more than the
+  // largest of them planned for. The parts are in order of alignment. The first is what watches
+  // each oscillator, and is returned too.
+  template <class Real>
+  std::pair<KernelArguments<Real>, void*> ring_arguments(const WorkView& view, RingList list,
+                                                         const BatchShape& shape,
+                                                         const LaunchPlan& plan) {
     const std::size_t members = plan.most_blocks * plan.members;
-    const std::size_t recorder_bytes = crossings ? members * sizeof(CrossingRecorder) : 0;
-    const std::size_t member_bytes = members * sizeof(Member<Real>);
+    const std::size_t watcher_bytes = members * (shape.member_bytes - sizeof(Member<Real>));
     const std::size_t line_bytes = plan.most_blocks * plan.global_line_bytes;
     auto* scratch =
-        shared_->scratch.reserve<unsigned char>(recorder_bytes + line_bytes + member_bytes);
+        shared_->scratch.reserve<unsigned char>(line_bytes + members * shape.member_bytes);
+    KernelArguments<Real> arguments{};
+    arguments.work = view;
+    arguments.list = list;
+    arguments.slots = static_cast<std::int32_t>(shape.slots);
+    arguments.team_width = plan.team_width;
+    if (!plan.shared_lines) arguments.global_lines = reinterpret_cast<Real*>(scratch + watcher_bytes);
+    arguments.members = reinterpret_cast<Member<Real>*>(scratch + watcher_bytes + line_bytes);
+    return {arguments, scratch};
+  }
 
-    const KernelArguments<Real> arguments{
-        view,
-        list,
-        slots,
-        plan.team_width,
-        plan.shared_lines ? nullptr : reinterpret_cast<Real*>(scratch + recorder_bytes),
-        reinterpret_cast<Member<Real>*>(scratch + recorder_bytes + line_bytes),
-        reinterpret_cast<CrossingRecorder*>(scratch),
-        output.outcomes,
-        output.phases,
-        output.crossings,
-        turns};
+  template <class Real>
+  void run_rings(const Work& work, const WorkView& view, RingList list, const ResultPlaces& output,
+                 std::int32_t* turns) {
+    const bool crossings = work.crossing_capacity > 0;
+    BatchShape shape = shape_of<Real>(work, list.count, crossings ? sizeof(CrossingRecorder) : 0);
+    shape.crossings = crossings;
+    const LaunchPlan plan = plan_launch(shape, device_);
+    auto [arguments, recorders] = ring_arguments<Real>(view, list, shape, plan);
+    arguments.recorders = static_cast<CrossingRecorder*>(recorders);
+    arguments.outcomes = output.outcomes;
+    arguments.phases = output.phases;
+    arguments.crossings = output.crossings;
+    arguments.turns = turns;
     integrate(work.task, plan, arguments);
+  }
+
+  template <class Real>
+  void run_window(const Work& work, const WorkView& view, double* details) {
+    BatchShape shape = shape_of<Real>(work, work.ring_count(), sizeof(WindowTrack<Real>));
+    shape.window = true;
+    const LaunchPlan plan = plan_launch(shape, device_);
+    const auto [rings, tracks] = ring_arguments<Real>(view, {work.ring_count()}, shape, plan);
+    const WindowArguments<Real> arguments{rings, static_cast<WindowTrack<Real>*>(tracks), details};
+    if (shape.curved_history) {
+      launch<WindowKernel<Real, true>>(plan, device_, arguments);
+    } else {
+      launch<WindowKernel<Real, false>>(plan, device_, arguments);
+    }
   }
 
   template <class Real>
@@ -229,6 +261,8 @@ class DeviceWorker : public Worker {
   DeviceBuffer harmonics_;
   DeviceBuffer omegas_;
   DeviceBuffer kappas_;
+  DeviceBuffer refined_groups_;
+  DeviceBuffer refined_rings_;
 };
 
 class DeviceBackend : public Backend {
@@ -256,9 +290,9 @@ class DeviceBackend : public Backend {
                                          Precision precision) const override {
     const auto whole_slots = static_cast<std::size_t>(slots);
     const BatchShape shape = precision == Precision::float32
-                                 ? batch_shape<float>(size, 1, whole_slots, false)
-                                 : batch_shape<double>(size, 1, whole_slots, false);
-    const std::size_t members = size * (shape.member_bytes + sizeof(CrossingRecorder));
+                                 ? batch_shape<float>(size, 1, whole_slots)
+                                 : batch_shape<double>(size, 1, whole_slots);
+    const std::size_t members = size * (shape.member_bytes + std::max(sizeof(CrossingRecorder), sizeof(WindowTrack<double>)));
     return {.device_bytes =
                 static_cast<double>(plan_launch(shape, device_).global_line_bytes + members)};
   }

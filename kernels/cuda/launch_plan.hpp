@@ -60,6 +60,7 @@ struct BatchShape {
   std::size_t member_bytes = 0;  // of one oscillator in the wide layout
   bool crossings = false;
   bool curved_history = false;
+  bool window = false;
 };
 
 struct LaunchPlan {

@@ -1,8 +1,7 @@
 // Networks on a device: a block for each instance, whose threads take turns over the oscillators.
 #pragma once
 
-#include "kernels/cuda/scalar.hpp"
-#include "kernels/cuda/team.hpp"
+#include "kernels/cuda/one_lane.hpp"
 #include "ringsweep/numerics/crossings.hpp"
 #include "ringsweep/numerics/curved_history.hpp"
 #include "ringsweep/numerics/network_labels.hpp"
@@ -12,37 +11,11 @@
 
 namespace ringsweep::cuda {
 
-// A thread is a vector of one lane.
-template <class Real>
-inline constexpr std::size_t kLanes = 1;
-
-template <class Real>
-using Pack = Real;
-
-template <class Real>
-struct Row {
-  Real lane[1];  // NOLINT(modernize-avoid-c-arrays): std::array is not for devices
-};
-
-template <class Real>
-RINGSWEEP_KERNEL Real fetch(const Row<Real>& row) {
-  return row.lane[0];
-}
-
-template <class Real>
-RINGSWEEP_KERNEL void keep(Real value, Row<Real>& row) {
-  row.lane[0] = value;
-}
-
-template <class Real>
-RINGSWEEP_KERNEL Real greater(Real a, Real b) {
-  return larger(a, b);
-}
-
 #define RINGSWEEP_KERNEL_APART RINGSWEEP_KERNEL
 // clang-format off
 #include "ringsweep/numerics/network_memory-inl.hpp"
 #include "ringsweep/numerics/network_step-inl.hpp"
+#include "ringsweep/numerics/network_path-inl.hpp"
 #include "ringsweep/numerics/network_gauge-inl.hpp"
 #include "ringsweep/numerics/network_run-inl.hpp"
 // clang-format on
@@ -52,6 +25,7 @@ struct NetworkArguments {
   WorkView work;
   NetworkView network;
   NetworkShape shape;
+  const RingId* refined;  // see RefinedBatch::rings; null if it is empty
   bool on_chip;            // whether the hot memory is shared memory
   unsigned char* scratch;  // for each block: the cold memory, and then the hot unless it is on chip
   std::size_t block_bytes;
@@ -73,7 +47,7 @@ struct NetworkKernel {
                                             Memory::in(hot, cold, arguments.shape));
     for (std::uint32_t ring = block_index(); ring < arguments.work.ring_count;
          ring += block_count()) {
-      stepper.start({{locate_ring(arguments.work, ring)}});
+      stepper.start({{arguments.refined != nullptr ? arguments.refined[ring] : locate_ring(arguments.work, ring)}});
       Run<Real, BlockTeam>(stepper, arguments.output).run(1);
     }
   }

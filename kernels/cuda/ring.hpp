@@ -3,8 +3,7 @@
 
 #include <type_traits>
 
-#include "kernels/cuda/scalar.hpp"
-#include "kernels/cuda/team.hpp"
+#include "kernels/cuda/one_lane.hpp"
 #include "ringsweep/numerics/crossings.hpp"
 #include "ringsweep/numerics/curved_history.hpp"
 #include "ringsweep/results.hpp"

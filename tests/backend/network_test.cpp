@@ -120,7 +120,7 @@ TEST_P(BackendTest, ANetworksBitsDoNotDependOnItsBatch) {
     const std::size_t index = (many.groups.size() - 1) * 19 + 17;
     EXPECT_EQ(one.outcomes.back(), all.outcomes[index]);
     EXPECT_EQ(one.phases.back(), all.phases[(index + 1) * many.size - 1]);
-    EXPECT_EQ(one.details.back(), all.details[(index + 1) * many.network.detail_count - 1]);
+    EXPECT_EQ(one.details.back(), all.details[(index + 1) * many.details_per_outcome - 1]);
   }
 }
 
@@ -141,7 +141,7 @@ TEST_P(BackendTest, NetworkWindowsAndCrossingsAgreeWithTheOracle) {
       mean += order / 1000;
       square += order * order / 1000;
     }
-    const double* details = &results.details[std::size_t{offset} * work.network.detail_count];
+    const double* details = &results.details[std::size_t{offset} * work.details_per_outcome];
     EXPECT_NEAR(details[kSynchrony], mean, 2e-3);
     EXPECT_NEAR(details[kMetastability], std::sqrt(square - mean * mean), 2e-3);
     for (std::uint32_t j = 0; j < work.size; ++j) {

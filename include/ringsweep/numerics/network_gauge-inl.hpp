@@ -25,14 +25,13 @@ class NetworkGauge {
     Team::sync();
   }
 
-  RINGSWEEP_KERNEL_APART void add_noise_bridge(double time) const {
+  // The same with the path's residuals.
+  RINGSWEEP_KERNEL_APART void look_closely(double fraction, double time) const {
+    const NetworkPath<Real, Team> path(stepper_);
     Team::sync();
-    for (std::uint32_t j = Team::rank(); j < size(); j += Team::width()) {
-      for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
-        node(j).seen.lane[lane] +=
-            static_cast<Real>(noise_bridge(stepper_.cell(), stepper_.sample(lane), j, time));
-      }
-    }
+    path.find_residuals(fraction, time);
+    for (std::uint32_t j = Team::rank(); j < size(); j += Team::width())
+      keep(wrap(stepper_.cubic(j).at(V(fraction))) + path.residual(j), node(j).seen);
     Team::sync();
   }
 
@@ -200,96 +199,4 @@ class NetworkGauge {
   }
 
   const NetworkStepper<Real, Team>& stepper_;
-};
-
-// The mean and deviation of r, and each oscillator's mean frequency, from the start of a window. r
-// is looked at after every step, and taken as a straight line in between.
-template <class Real, class Team>
-class NetworkWindow {
- public:
-  using Outcomes = PerLane<Outcome, Real>;
-
-  RINGSWEEP_KERNEL explicit NetworkWindow(const NetworkStepper<Real, Team>& stepper)
-      : stepper_(stepper) {}
-
-  // `fraction` is always of the present step, and `outcomes` are the scores there.
-  RINGSWEEP_KERNEL_APART void open(double fraction, const Outcomes& outcomes) {
-    from_ = last_time_ = stepper_.step() + fraction;
-    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane)
-      sums_.lane[lane] = {outcomes.lane[lane].order, 0, 0, 0};
-    for (std::uint32_t j = Team::rank(); j < stepper_.work.size; j += Team::width()) {
-      const Row<Real> before = gain_by(j, fraction);
-      for (std::size_t lane = 0; lane < kLanes<Real>; ++lane)
-        gained(j, lane) = -before.lane[lane] - bridge(j, lane, stepper_.cell().network.window_from);
-    }
-  }
-
-  RINGSWEEP_KERNEL_APART void pass_step(const Outcomes& outcomes) {
-    const double time = stepper_.step() + 1.0;
-    for (std::size_t lane = 0; lane < kLanes<Real>; ++lane)
-      sums_.lane[lane] = sums_.lane[lane].after(time - last_time_, outcomes.lane[lane].order);
-    last_time_ = time;
-    if (!keeps_frequencies()) return;
-    for (std::uint32_t j = Team::rank(); j < stepper_.work.size; j += Team::width()) {
-      const Row<Real> rise = gain_by(j, 1);
-      for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) gained(j, lane) += rise.lane[lane];
-    }
-  }
-
-  // NaN unless the window has begun before `time`.
-  RINGSWEEP_KERNEL_APART void report(std::size_t lane, double time, double fraction, double order,
-                                     double* details) const {
-    const Cell& cell = stepper_.cell();
-    const double now = stepper_.step() + fraction;
-    const double steps = time > cell.network.window_from && now > from_ ? now - from_ : NAN;
-    const Sums sums = sums_.lane[lane].after(now - last_time_, order);
-    const double mean = sums.first / steps;
-    if (Team::rank() == 0) {
-      details[kSynchrony] = smaller(larger(sums.origin + mean, 0.0), 1.0);
-      details[kMetastability] = std::sqrt(larger(sums.second / steps - mean * mean, 0.0));
-    }
-    if (!keeps_frequencies()) return;
-    for (std::uint32_t j = Team::rank(); j < stepper_.work.size; j += Team::width()) {
-      const double turns =
-          steps > 0 ? gained(j, lane) + gain_by(j, fraction).lane[lane] + bridge(j, lane, time) : 0;
-      details[kMeanFrequencies + j] = cell.omega + kTwoPi * turns / (steps * cell.step);
-    }
-  }
-
- private:
-  // Integrals of r less its first value, which keeps the digits of a small deviation.
-  struct Sums {
-    double origin;
-    double last;
-    double first;
-    double second;
-
-    [[nodiscard]] RINGSWEEP_KERNEL Sums after(double steps, double order) const {
-      const double next = order - origin;
-      return {origin, next, first + steps * (last + next) / 2,
-              second + steps * (last * last + next * next) / 2};
-    }
-  };
-
-  [[nodiscard]] RINGSWEEP_KERNEL bool keeps_frequencies() const {
-    return stepper_.network.detail_count > kMeanFrequencies;
-  }
-  [[nodiscard]] RINGSWEEP_KERNEL double& gained(std::uint32_t j, std::size_t lane) const {
-    return stepper_.memory.nodes[j].gained.lane[lane];
-  }
-  [[nodiscard]] RINGSWEEP_KERNEL Row<Real> gain_by(std::uint32_t j, double fraction) const {
-    Row<Real> row;
-    keep(stepper_.cubic(j).gain_by(Pack<Real>(fraction)), row);
-    return row;
-  }
-  [[nodiscard]] RINGSWEEP_KERNEL double bridge(std::uint32_t j, std::size_t lane,
-                                               double time) const {
-    const Cell& cell = stepper_.cell();
-    return cell.network.noise == 0 ? 0 : noise_bridge(cell, stepper_.sample(lane), j, time);
-  }
-
-  const NetworkStepper<Real, Team>& stepper_;
-  PerLane<Sums, Real> sums_{};
-  double from_ = 0;  // in steps
-  double last_time_ = 0;
 };

@@ -1,32 +1,7 @@
 // The working memory of a network, for one instance in each lane.
 //
-// The network_*-inl files are included in this order after step-inl.hpp: memory, step, gauge, run.
-// Their namespace must also declare Pack<Real>, the value of all lanes; Row<Real>, the same in
-// memory; kLanes<Real>; fetch(row) and keep(value, row); and the macro RINGSWEEP_KERNEL_APART, for
-// what is better not inlined. A Team has rank(), width(), sync() and reduce(), and its members take
-// turns over the oscillators.
-
-template <class T, class Real>
-struct PerLane {
-  T lane[kLanes<Real>];  // NOLINT(modernize-avoid-c-arrays): std::array is not for devices
-};
-
-// An oscillator's phase during one step, in turns.
-template <class Real>
-struct alignas(16) alignas(Row<Real>) Cubic {
-  Row<Real> start;
-  Row<Real> linear;
-  Row<Real> square;
-  Row<Real> cube;
-
-  [[nodiscard]] RINGSWEEP_KERNEL Pack<Real> gain_by(const Pack<Real>& s) const {
-    return s * mul_add(mul_add(fetch(cube), s, fetch(square)), s, fetch(linear));
-  }
-  [[nodiscard]] RINGSWEEP_KERNEL Pack<Real> at(const Pack<Real>& s) const {
-    return mul_add(mul_add(mul_add(fetch(cube), s, fetch(square)), s, fetch(linear)), s,
-                   fetch(start));
-  }
-};
+// The network_*-inl files are included in this order after cubic-inl.hpp and window-inl.hpp:
+// memory, step, path, gauge, run.
 
 // Where an edge reads its source's past, and what it makes of that.
 template <class Real>
@@ -46,7 +21,6 @@ struct Node {
   Row<Real> spin;   // the same without whole turns
   Row<Real> kick;   // of the noise
   Row<Real> gain;   // of its own κ
-  Row<Real> voice;  // 0 if it is too fast to be coupled, else 1
   Row<Real> jump;   // of its slope at t = 0; until then, less the history's slope
 
   // The coupling at the first and the latest stage, and Runge-Kutta's sum.
@@ -54,12 +28,15 @@ struct Node {
   Row<Real> pull;
   Row<Real> pulls;
 
-  // For the mean field.
+  // For the mean field, which averages the coupling of an oscillator that no step follows.
+  Row<Real> followed;    // 1, or 0 for such a one
+  Row<Real> far_ratio;   // 0, or its κ over its distance from ω
   Row<Real> heard_sine;
   Row<Real> heard_cosine;
   Row<Real> field;
 
   // For the gauges.
+  Row<Real> residual;  // what the path adds to the cubic
   Row<Real> seen;
   PerLane<std::int32_t, Real> turns_right;
   PerLane<std::int32_t, Real> turns_down;

@@ -85,7 +85,7 @@ class NetworkSettler {
         outcome.winding = gauge.label(windings, lane, lag_of(lane), outcome.order);
       }
       output_.outcomes[index] = outcome;
-      double* const details = output_.details + index * stepper_.network.detail_count;
+      double* const details = output_.details + index * kLockingDetails;
       details[kLockedFrequency] = has_locked ? frequency_.lane[lane] : NAN;
       details[kFrequencySpread] = spread_.lane[lane];
     }
@@ -102,13 +102,13 @@ template <class Real, class Team>
 class NetworkEvolver {
  public:
   RINGSWEEP_KERNEL NetworkEvolver(NetworkStepper<Real, Team>& stepper, const ResultPlaces& output)
-      : stepper_(stepper), output_(output), gauge_(stepper), window_(stepper) {}
+      : stepper_(stepper), output_(output), gauge_(stepper) {}
 
   RINGSWEEP_KERNEL void run(std::size_t used) {
     const WorkView& work = stepper_.work;
     const Cell& cell = stepper_.cell();
-    const Moment opening = stepper_.network.window ? moment_of(cell.network.window_from, cell.step)
-                                                   : Moment{kMaxSteps + 1, 0};
+    const NetworkPath<Real, Team> path(stepper_);
+    Window<Real, Team, NetworkPath<Real, Team>> window(work, path, output_.details, used);
     bool watching = work.watch_passage;
     std::uint32_t time_index = 0;
     Moment due = moment_of(result_time(work, cell, 0), cell.step);
@@ -116,25 +116,20 @@ class NetworkEvolver {
       stepper_.advance();
       if (output_.crossings != nullptr) record_crossings(used);
       if (watching) watching = watch_passages(used);
-      if (stepper_.step() == opening.step) window_.open(opening.fraction, scores(opening.fraction));
+      if (output_.details != nullptr) window.pass_step(stepper_.step());
       while (due.step == stepper_.step()) {
         observe(used, time_index, due.fraction);
         if (++time_index == work.time_count) return;
         due = moment_of(result_time(work, cell, time_index), cell.step);
       }
-      if (stepper_.step() >= opening.step) window_.pass_step(scores(1));
     }
   }
 
  private:
-  [[nodiscard]] RINGSWEEP_KERNEL PerLane<Outcome, Real> scores(double fraction) const {
-    gauge_.look(fraction);
-    return gauge_.score(Score::order);
-  }
-
   // Returns whether any instance has yet to pass.
   RINGSWEEP_KERNEL_APART bool watch_passages(std::size_t used) {
-    const PerLane<Outcome, Real> now = scores(0);
+    gauge_.look(0);
+    const PerLane<Outcome, Real> now = gauge_.score(Score::order);
     bool waiting = false;
     for (std::size_t lane = 0; lane < kLanes<Real> && lane < used; ++lane) {
       passages_.lane[lane].see(stepper_.cell(), now.lane[lane].mismatch);
@@ -148,8 +143,7 @@ class NetworkEvolver {
     const NetworkView& network = stepper_.network;
     const Cell& cell = stepper_.cell();
     const double time = result_time(work, cell, time_index);
-    gauge_.look(fraction);
-    if (cell.network.noise != 0) gauge_.add_noise_bridge(time);
+    gauge_.look_closely(fraction, time);
     const auto windings = gauge_.windings(fraction);
     const PerLane<Outcome, Real> outcomes = gauge_.score(cell.score);
 
@@ -165,10 +159,6 @@ class NetworkEvolver {
             static_cast<Real>(passages_.lane[lane].time_by(cell, fraction, outcome.mismatch));
       }
       if (Team::rank() == 0) output_.outcomes[index] = outcome;
-      if (network.window) {
-        window_.report(lane, time, fraction, outcome.order,
-                       output_.details + index * network.detail_count);
-      }
       for (std::uint32_t j = Team::rank(); output_.phases != nullptr && j < work.size;
            j += Team::width()) {
         output_.phases[index * work.size + j] =
@@ -209,6 +199,5 @@ class NetworkEvolver {
   NetworkStepper<Real, Team>& stepper_;
   const ResultPlaces& output_;
   NetworkGauge<Real, Team> gauge_;
-  NetworkWindow<Real, Team> window_;
   PerLane<PassageWatch, Real> passages_{};
 };

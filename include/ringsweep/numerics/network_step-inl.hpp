@@ -28,6 +28,14 @@ class NetworkStepper {
       nudged_ = nudged_ || group(lane).nudge.step > 0;
     for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width()) start_node(j);
     Team::sync();
+    if (!averages()) return;
+    for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width())
+      keep(V(0.0), memory.nodes[j].residual);
+    add_ripples(1);
+    for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width()) {
+      Node<Real>& node = memory.nodes[j];
+      keep(fetch(node.phase) - fetch(node.residual), node.phase);
+    }
   }
 
   // Takes the next step, which is then the present one.
@@ -69,11 +77,44 @@ class NetworkStepper {
     return cubic_at(head_, static_cast<std::int32_t>(j) - lag * size());
   }
 
+  // Far from the centre of a Lorentzian, x' = Δ + g(x) is a mean motion at Δ - <g²>/Δ with a small
+  // ripple ∫g dx/Δ on it. In a large mean field the others hardly notice such an oscillator, so
+  // only its mean motion is integrated.
+  [[nodiscard]] RINGSWEEP_KERNEL bool averages() const {
+    return network.omega.law == Law::lorentzian &&
+           cell().network.averaged_beyond < cell().network.omega_width * network.omega.cutoff;
+  }
+
+  // Adds the ripples at this fraction of the present step to Node::residual.
+  RINGSWEEP_KERNEL_APART void add_ripples(double fraction) const {
+    const double tau = delay(0, 0);
+    const Tap<Real> tap = tap_of(network.edges[0], tau, fraction - in_steps(tau, cell().step));
+    for (std::uint32_t k = 0; k < network.harmonic_count; ++k) {
+      const Harmonic term = network.harmonics[k];
+      const Phasor field = sum_field(tap, head_, V(0.0), term.order);
+      const V amplitude(term.amplitude * tap.weight / (term.order * kTwoPi));
+      for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width()) {
+        Node<Real>& node = memory.nodes[j];
+        const V own =
+            V(term.order) * (cubic(j).at(V(fraction)) + fetch(node.residual)) - V(term.shift);
+        const V ripple =
+            mul_add(field.sine, sine(wrap(own)), field.cosine * sine(wrap(own + V(0.25))));
+        keep(mul_add(amplitude * fetch(node.far_ratio), ripple, fetch(node.residual)),
+             node.residual);
+      }
+    }
+  }
+
   const WorkView& work;
   const NetworkView& network;
   const NetworkMemory<Real> memory;
 
  private:
+  struct Phasor {
+    V sine;
+    V cosine;
+  };
+
   [[nodiscard]] RINGSWEEP_KERNEL std::int32_t size() const {
     return static_cast<std::int32_t>(work.size);
   }
@@ -86,8 +127,7 @@ class NetworkStepper {
 
   RINGSWEEP_KERNEL void wire() {
     slots_ = network_slots(cell());
-    plain_ = network.harmonic_count == 1 && network.harmonics[0].order == 1 &&
-             network.omega.law != Law::lorentzian;
+    plain_ = network.harmonic_count == 1 && network.harmonics[0].order == 1;
     std::int32_t short_edges = 0;
     std::int32_t off_grid = 0;
     const std::uint32_t listeners = network.mean_field ? 1 : work.size;
@@ -122,16 +162,18 @@ class NetworkStepper {
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
       const double detuning = detuning_of(network, cell(), sample(lane), j);
       const double drift = detuning * turns_per_step;
-      const double voice = std::fabs(detuning) > cell().network.free_beyond ? 0 : 1;
+      const double kappa = kappa_of(network, cell(), sample(lane), j);
+      const bool averaged = averages() && std::fabs(detuning) > cell().network.averaged_beyond &&
+                            !follows(cell().network, cell().step, detuning);
       const Draw bits = start_draw(work, group(lane), offset(lane), j);
       phases.lane[lane] = start_phase(work, group(lane), offset(lane), j, bits);
       slopes.lane[lane] = network.own_history ? drift : history_rise(cell());
       node.phase.lane[lane] = static_cast<Real>(phases.lane[lane]);
       node.drift.lane[lane] = static_cast<Real>(drift);
       node.spin.lane[lane] = static_cast<Real>(wrap_turns(drift));
-      node.voice.lane[lane] = static_cast<Real>(voice);
-      node.gain.lane[lane] =
-          static_cast<Real>(voice * kappa_of(network, cell(), sample(lane), j) * turns_per_step);
+      node.gain.lane[lane] = static_cast<Real>(kappa * turns_per_step);
+      node.followed.lane[lane] = averaged ? 0 : 1;
+      node.far_ratio.lane[lane] = static_cast<Real>(averaged ? kappa / detuning : 0);
     }
     keep(V(0.0), node.carry);
     keep(V(0.0), node.kick);
@@ -165,10 +207,10 @@ class NetworkStepper {
 
   RINGSWEEP_KERNEL_APART void draw_noise() {
     const NetworkCell& own = cell().network;
-    const auto steps = static_cast<std::int32_t>(std::rint(own.noise_step / cell().step));
+    const auto steps = static_cast<std::int32_t>(std::rint(own.sweep_step / cell().step));
     if (step_ % steps != 0) return;
     const auto interval = static_cast<std::uint32_t>(step_ / steps);
-    const double scale = own.noise * std::sqrt(own.noise_step) / kTwoPi / steps;
+    const double scale = own.noise * std::sqrt(own.sweep_step) / kTwoPi / steps;
     const std::uint64_t seed = cell().seed;
     PerLane<std::uint64_t, Real> samples;
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) samples.lane[lane] = sample(lane);
@@ -198,7 +240,7 @@ class NetworkStepper {
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
       Nudge push = group(lane).nudge;
       if (push.step == 0 || step_ % push.step != 0) continue;
-      push.pattern += kPatternsApart * static_cast<std::uint32_t>(step_ / push.step);
+      if (!push.steady) push.pattern += kPatternsApart * static_cast<std::uint32_t>(step_ / push.step);
       for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width())
         memory.nodes[j].carry.lane[lane] += static_cast<Real>(nudge_turns(push, j));
     }
@@ -250,7 +292,7 @@ class NetworkStepper {
           const Node<Real>& source = memory.nodes[network.edges[e].source];
           if (const Real share = kinks ? kink_share(e) : 0; share != 0)
             angle = mul_add(V(share), fetch(source.jump), angle);
-          sum = mul_add(V(tap.weight) * fetch(source.voice), coupling(wrap(angle)), sum);
+          sum = mul_add(V(tap.weight), coupling(wrap(angle)), sum);
         }
       }
       keep(amplitude * sum, node.field);
@@ -267,34 +309,42 @@ class NetworkStepper {
     return sum;
   }
 
+  // The sum of the unit vectors that are heard, for one harmonic. Each is left in its Node.
+  [[nodiscard]] RINGSWEEP_KERNEL Phasor sum_field(const Tap<Real>& tap, std::int32_t head,
+                                                  const V& kink, double order) const {
+    PerLane<double, Real> sines{};
+    PerLane<double, Real> cosines{};
+    for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width()) {
+      Node<Real>& node = memory.nodes[j];
+      const V past = cubic_at(head, tap.place + static_cast<std::int32_t>(j)).at(V(tap.fraction));
+      const V heard = V(order) * mul_add(kink, fetch(node.jump), past + V(tap.offset));
+      keep(fetch(node.followed) * sine(wrap(heard)), node.heard_sine);
+      keep(fetch(node.followed) * sine(wrap(heard + V(0.25))), node.heard_cosine);
+      for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
+        sines.lane[lane] += node.heard_sine.lane[lane];
+        cosines.lane[lane] += node.heard_cosine.lane[lane];
+      }
+    }
+    const V sine_sum = total_of(sines);
+    return {sine_sum, total_of(cosines)};
+  }
+
   // With one delay, all hear the same sum of unit vectors, less their own.
   RINGSWEEP_KERNEL_APART void pull_by_field(int stage) {
     const Tap<Real> tap = *(is_middle(stage) ? memory.mid_taps : memory.end_taps);
-    const std::int32_t head = head_for(stage);
     const V share(has_kinks(stage) ? kink_share(0) : Real{0});
+    const bool averaging = averages();
     for (std::uint32_t k = 0; k < network.harmonic_count; ++k) {
       const Harmonic term = network.harmonics[k];
-      PerLane<double, Real> sines{};
-      PerLane<double, Real> cosines{};
-      for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width()) {
-        Node<Real>& node = memory.nodes[j];
-        const V past = cubic_at(head, tap.place + static_cast<std::int32_t>(j)).at(V(tap.fraction));
-        const V heard = V(term.order) * mul_add(share, fetch(node.jump), past + V(tap.offset));
-        keep(fetch(node.voice) * sine(wrap(heard)), node.heard_sine);
-        keep(fetch(node.voice) * sine(wrap(heard + V(0.25))), node.heard_cosine);
-        for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
-          sines.lane[lane] += node.heard_sine.lane[lane];
-          cosines.lane[lane] += node.heard_cosine.lane[lane];
-        }
-      }
-      const V all_sines = total_of(sines);
-      const V all_cosines = total_of(cosines);
+      const Phasor all = sum_field(tap, head_for(stage), share, term.order);
       const V amplitude(term.amplitude * tap.weight);
+      const V power = V(0.5) * amplitude * mul_add(all.sine, all.sine, all.cosine * all.cosine);
       for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width()) {
         Node<Real>& node = memory.nodes[j];
         const V own = V(term.order) * stage_phase(node, stage) - V(term.shift);
-        const V field = mul_sub(all_cosines - fetch(node.heard_cosine), sine(wrap(own)),
-                                (all_sines - fetch(node.heard_sine)) * sine(wrap(own + V(0.25))));
+        V field = mul_sub(all.cosine - fetch(node.heard_cosine), sine(wrap(own)),
+                          (all.sine - fetch(node.heard_sine)) * sine(wrap(own + V(0.25))));
+        if (averaging) field = mul_sub(fetch(node.far_ratio), power, fetch(node.followed) * field);
         keep(mul_add(amplitude, field, k == 0 ? V(0.0) : fetch(node.field)), node.field);
       }
     }
@@ -350,7 +400,7 @@ class NetworkStepper {
   std::int32_t head_ = 0;  // the first Cubic of the present step
   std::int32_t step_ = 0;
   bool nudged_ = false;
-  bool plain_ = false;        // f is one sine, and every oscillator is heard
+  bool plain_ = false;        // f is one sine
   bool within_step_ = false;  // some delay is under one step
   bool off_grid_ = false;
 };

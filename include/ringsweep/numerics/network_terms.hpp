@@ -15,12 +15,15 @@ RINGSWEEP_PORTABLE std::int32_t network_slots(const Cell& cell) {
   return static_cast<std::int32_t>(longest + kRounding) + 2;
 }
 
-// What serves every instance of a batch.
-inline NetworkShape network_shape(const Work& work) {
-  NetworkShape shape{work.size, work.network.edge_count, 0, work.crossing_capacity > 0};
-  for (const Group& group : work.groups)
-    shape.slots = larger(shape.slots, network_slots(group.cell));
-  return shape;
+// Whether a step follows an oscillator whose ω is this far from the cell's. Its coupling turns at
+// that distance Δ and shifts frequencies by about pull²/Δ, of which the method loses a share
+// (hΔ)⁴. So hΔ may grow with the fourth root of Δ, while it stays well under a turn.
+RINGSWEEP_PORTABLE bool follows(const NetworkCell& cell, double step, double detuning) {
+  constexpr double kAtThePull = 0.45;
+  constexpr double kLargest = 2;
+  const double angle = step * cell.sharpness * std::fabs(detuning);
+  const double ratio = angle / kAtThePull;
+  return angle <= kLargest && ratio * ratio * ratio * ratio * cell.pull <= std::fabs(detuning);
 }
 
 // Of edge number `e`, with this instance's share of the spread.
@@ -75,24 +78,38 @@ RINGSWEEP_PORTABLE Draw noise_draw(std::uint64_t seed, std::uint64_t sample, std
       seed);
 }
 
-// The integrator follows the noise as straight lines between the ends of its intervals. This is
-// what the Brownian path adds to that at `time`, in turns, by Lévy's construction.
-RINGSWEEP_PORTABLE double noise_bridge(const Cell& cell, std::uint64_t sample, std::uint32_t j,
-                                       double time) {
-  constexpr std::uint32_t kParts = 1U << 18;
-  const Moment moment = moment_of(time, cell.network.noise_step);
-  double height = cell.network.noise * std::sqrt(cell.network.noise_step) / kTwoPi;
-  double along = moment.fraction;
-  double sum = 0;
-  for (std::uint32_t part = 1; part < kParts && along > 0 && along < 1;) {
-    const bool later = along >= 0.5;
-    sum += height * smaller(along, 1 - along) *
-           noise_draw(cell.seed, sample, moment.step, part, j).normal(j);
-    along = 2 * along - (later ? 1 : 0);
-    part = 2 * part + (later ? 1 : 0);
-    height *= 0.70710678118654752440;
+// The integrator follows the noise as straight lines between the ends of its intervals. What the
+// Brownian path adds to that is a sum of normal numbers, by Lévy's construction.
+class BridgeTerms {
+ public:
+  // `moment` counts the noise's intervals.
+  RINGSWEEP_PORTABLE BridgeTerms(const NetworkCell& cell, Moment moment)
+      : moment_(moment), height_(cell.noise * std::sqrt(cell.sweep_step) / kTwoPi) {}
+
+  [[nodiscard]] RINGSWEEP_PORTABLE bool has_more() const {
+    return height_ > 0 && part_ < kParts && moment_.fraction > 0 && moment_.fraction < 1;
   }
-  return sum;
-}
+  // In turns.
+  [[nodiscard]] RINGSWEEP_PORTABLE double weight() const {
+    return height_ * smaller(moment_.fraction, 1 - moment_.fraction);
+  }
+  [[nodiscard]] RINGSWEEP_PORTABLE Draw draw(std::uint64_t seed, std::uint64_t sample,
+                                             std::uint32_t site) const {
+    return noise_draw(seed, sample, moment_.step, part_, site);
+  }
+  RINGSWEEP_PORTABLE void advance() {
+    const bool later = moment_.fraction >= 0.5;
+    moment_.fraction = 2 * moment_.fraction - (later ? 1 : 0);
+    part_ = 2 * part_ + (later ? 1 : 0);
+    height_ *= 0.70710678118654752440;
+  }
+
+ private:
+  static constexpr std::uint32_t kParts = 1U << 18;
+
+  Moment moment_;
+  double height_;
+  std::uint32_t part_ = 1;
+};
 
 }  // namespace ringsweep

@@ -8,6 +8,12 @@ from ringsweep.figures import style
 from ringsweep.figures.request import Request
 from ringsweep.figures.view import View
 
+_WITHOUT_FIT = {
+    1: "there is no boundary",
+    2: "the boundary is not resolved",
+    3: "undecided starts hide the boundary",
+}
+
 
 def draw_uncertainty(ax: Axes, view: View, request: Request) -> None:
     request.require(view, "uncertain_share", "a plane with [measures]", over=("epsilon",))
@@ -19,12 +25,17 @@ def draw_uncertainty(ax: Axes, view: View, request: Request) -> None:
     ax.xaxis.set_minor_locator(NullLocator())
     if np.isfinite(exponent := view.read("uncertainty_exponent")):
         label = f"Fit: α = {exponent:.3f} ± {view.read('uncertainty_exponent_error'):.3f}"
-        between = np.geomspace(epsilon[0], epsilon[-1])
+        has_limit = "uncertainty_largest_epsilon" in view.data
+        largest = view.read("uncertainty_largest_epsilon") if has_limit else epsilon[-1]
+        between = np.geomspace(epsilon[0], largest)
         fitted = view.read("uncertainty_prefactor") * between**exponent
         if view.read("uncertainty_crowded"):
             fitted, label = -np.expm1(-fitted), f"{label}, crowded"
         legend += ax.plot(between, fitted, color=style.PALETTE[1], label=label)
         ax.set_yscale("log")
+    elif "uncertainty_status" in view.data:
+        reason = _WITHOUT_FIT.get(int(view.read("uncertainty_status")), "the cell was not run")
+        legend += ax.plot([], [], " ", label=f"No fit: {reason}")
     entropies = [
         f"{name.replace('_', ' ')} {view.read(name):.3f}"
         for name in ("basin_entropy", "boundary_entropy")
