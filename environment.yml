@@ -12,15 +12,18 @@ dependencies:
   - pip
   - scikit-build-core
   # The program's libraries
+  - bzip2
   - cli11
   - eigen
   - fmt
   - hdf5 * nompi*
   - isa-l
   - libhwy
+  - libmatio
   - libpng
   - libsndfile
   - libutf8proc
+  - libzip
   - nlohmann_json
   - openssl
   - soxr
@@ -32,7 +35,7 @@ dependencies:
   - h5netcdf
   - h5py
   - matplotlib-base
-  - numpy
+  - numpy >=1.25
   - pandas
   - tomli-w
   - xarray

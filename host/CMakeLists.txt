@@ -6,15 +6,17 @@ target_link_libraries(ringsweep_theory PUBLIC ringsweep_core PRIVATE Eigen3::Eig
 set_source_files_properties(theory/locked_frequencies.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
 add_library(ringsweep_io STATIC
-  io/audio_file.cpp io/chunks.cpp io/delimited.cpp io/graph_table.cpp io/hdf5.cpp io/image_file.cpp
-  io/input_file.cpp io/name_pattern.cpp
-  io/npy.cpp io/number_layout.cpp io/output_file.cpp io/record_layout.cpp io/result_writer.cpp io/spelling.cpp
-  io/table.cpp io/text_table.cpp)
+  io/array_file.cpp io/audio_file.cpp io/chunks.cpp io/delimited.cpp io/edge_layout.cpp io/edge_list.cpp
+  io/hdf5.cpp io/image_file.cpp io/input_file.cpp io/matlab.cpp io/matlab_hdf5.cpp
+  io/matrix_market.cpp io/name_pattern.cpp
+  io/npy.cpp io/number_layout.cpp io/other_formats.cpp io/output_file.cpp io/record_layout.cpp
+  io/result_writer.cpp io/spelling.cpp io/table.cpp io/text_table.cpp io/unpacking.cpp)
 target_include_directories(ringsweep_io SYSTEM PRIVATE
-  ${HDF5_INCLUDE_DIRS} ${ISAL_INCLUDE_DIR} ${SNDFILE_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR})
+  ${HDF5_INCLUDE_DIRS} ${ISAL_INCLUDE_DIR} ${MATIO_INCLUDE_DIR} ${SNDFILE_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR}
+  ${ZIP_INCLUDE_DIR})
 target_link_libraries(ringsweep_io PUBLIC ringsweep_core
-  PRIVATE fmt::fmt OpenSSL::Crypto PNG::PNG ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${SNDFILE_LIBRARY}
-  ${ISAL_LIBRARY} ${UTF8PROC_LIBRARY})
+  PRIVATE fmt::fmt OpenSSL::Crypto PNG::PNG ${MATIO_LIBRARY} ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES}
+  ${SNDFILE_LIBRARY} ${ISAL_LIBRARY} ${UTF8PROC_LIBRARY} ${ZIP_LIBRARY} BZip2::BZip2 ZLIB::ZLIB)
 
 add_library(ringsweep_features STATIC features/mel.cpp features/signal.cpp features/spectrum.cpp)
 target_include_directories(ringsweep_features SYSTEM PRIVATE ${SOXR_INCLUDE_DIR})
@@ -23,7 +25,8 @@ target_link_libraries(ringsweep_features PUBLIC ringsweep_io
 
 add_library(ringsweep_config STATIC
   config/axes.cpp config/data.cpp config/data_names.cpp config/data_tables.cpp config/data_vectors.cpp
-  config/document.cpp config/graph_file.cpp config/history.cpp config/identity.cpp config/measures.cpp
+  config/document.cpp config/graph_edges.cpp config/graph_file.cpp config/graph_matrices.cpp
+  config/node_names.cpp config/history.cpp config/identity.cpp config/measures.cpp
   config/model.cpp config/model_table.cpp config/network.cpp config/network_checks.cpp config/pinned.cpp
   config/reader.cpp config/recognition.cpp config/start.cpp config/studies.cpp config/sweep_config.cpp config/toml_tree.cpp)
 target_link_libraries(ringsweep_config PUBLIC ringsweep_features ringsweep_theory

@@ -23,13 +23,13 @@ target_link_libraries(emulator PUBLIC ringsweep_launch_plan PRIVATE Boost::conte
 add_library(backend_suite OBJECT
   backend/consistency_test.cpp backend/history_test.cpp backend/network_test.cpp
   backend/networks.cpp backend/oracle_test.cpp backend/reference_test.cpp backend/rings.cpp
-  backend/scores_test.cpp backend/screen_test.cpp)
+  backend/scores_test.cpp backend/screen_test.cpp backend/window_test.cpp)
 target_link_libraries(backend_suite PUBLIC test_settings ringsweep_sweep fmt::fmt)
 
 add_executable(host_tests
   backend/planted_faults_test.cpp backend/subjects_host.cpp
-  unit/audit_test.cpp unit/geometry_test.cpp unit/launch_plan_test.cpp unit/pipeline_test.cpp
-  unit/random_test.cpp unit/settling_cost_test.cpp unit/state_table_test.cpp unit/sweep_test.cpp
+  unit/audit_test.cpp unit/geometry_test.cpp unit/launch_plan_test.cpp unit/machine_test.cpp
+  unit/pipeline_test.cpp unit/random_test.cpp unit/settling_cost_test.cpp unit/state_table_test.cpp unit/sweep_test.cpp
   unit/theory_test.cpp)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 target_include_directories(host_tests SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
@@ -45,6 +45,8 @@ target_link_libraries(basin_shares PRIVATE ringsweep_core ringsweep_library)
 add_library(fault_at_write MODULE faults/fault_at_write.cpp)
 target_link_libraries(fault_at_write PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(fault_at_write PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_subdirectory(fuzz)
 
 gtest_discover_tests(host_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 gtest_discover_tests(gpu_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

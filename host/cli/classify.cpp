@@ -88,6 +88,7 @@ void classify(const ClassifyOptions& options) {
                                  options.config));
     }
     source.text = result.text("best_config");
+    source.was_run = true;
     searched_hashes = result.text("input_sha256");
   }
   SweepConfig config = read_config(source);

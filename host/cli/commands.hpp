@@ -26,6 +26,7 @@ struct MergeCommand {
 struct InfoOptions {
   std::string result;
   bool json = false;
+  bool verify = true;  // a result that has just been written need not be read again
 };
 
 struct ClassifyOptions {

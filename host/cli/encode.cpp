@@ -9,6 +9,7 @@
 #include "host/config/parameters.hpp"
 #include "host/features/front_ends.hpp"
 #include "host/features/signal.hpp"
+#include "host/io/array_file.hpp"
 #include "host/io/input_file.hpp"
 #include "host/io/table.hpp"
 #include "host/theory/encoding.hpp"
@@ -34,18 +35,23 @@ NumberTable features_of(std::string_view recording, const std::string& kind) {
 NumberTable read_patterns(const EncodeOptions& options) {
   const std::string& given = options.pattern;
   std::error_code error;
-  const bool written_out = options.features.empty() && !std::filesystem::exists(given, error) &&
+  const bool written_out = !given.empty() && options.features.empty() &&
+                           !std::filesystem::exists(given, error) &&
                            given.find_first_not_of("0123456789+-.eE,; []") == std::string::npos;
   std::string bytes = written_out ? given : read_file(given);
   if (written_out) std::erase_if(bytes, [](char c) { return c == '[' || c == ']'; });
-  if (options.features.empty() &&
-      (bytes.starts_with("RIFF") || bytes.starts_with("fLaC") || bytes.starts_with("OggS"))) {
+  if (options.features.empty() && (bytes.starts_with("RIFF") || bytes.starts_with("fLaC") ||
+                                   bytes.starts_with("OggS") || bytes.starts_with("ID3"))) {
     throw BadInput(
         fmt::format("{} is a recording. Choose its front end, as in --features spectrum", given));
   }
   try {
-    return options.features.empty() ? as_vectors(parse_table(bytes))
-                                    : features_of(bytes, options.features);
+    if (!options.features.empty()) return features_of(bytes, options.features);
+    NumberTable table;
+    parse_contents(given, bytes, [&](std::string_view contents) {
+      table = as_vectors(dense(read_array({given, contents}, Expected::anything)));
+    });
+    return table;
   } catch (const BadInput& fault) {
     throw BadInput(
         fmt::format("{}{} {}", given, options.features.empty() ? ":" : "", fault.what()));

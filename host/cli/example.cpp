@@ -25,9 +25,9 @@ void example(const std::string& name) {
   }
   if (name.empty()) return;
   throw BadInput(
-      fmt::format("there is no example \"{}\". The nearest is {}; `ringsweep example` "
+      fmt::format("there is no example {}{}. `ringsweep example` "
                   "lists them all",
-                  name, nearest_key(name, names)));
+                  in_quotes(name), suggestion(name, names)));
 }
 
 }  // namespace ringsweep::cli

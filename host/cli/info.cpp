@@ -65,22 +65,19 @@ std::string progress_text(const Json& progress) {
                             printable(progress["unfinished_shards"]));
 }
 
-Json summary_of(const std::string& path) {
-  const ResultReader result(path);
-  try {
-    return summarise(result);
-  } catch (const RunFailure& failure) {
-    throw BadInput(fmt::format("{} is damaged or has been edited ({}). Run its sweep again", path,
-                               failure.what()));
-  }
+Json summary_of(const InfoOptions& options) {
+  const ResultReader result(options.result);
+  if (options.verify) result.verify();
+  return summarise(result);
 }
 
 }  // namespace
 
 void info(const InfoOptions& options) {
+  if (options.result.empty()) throw BadInput("RESULT is empty. Name a file that `run` has written");
   const Json progress = progress_of(options.result);
   const bool has_result = progress.is_null() || is_hdf5(options.result);
-  Json summary = has_result ? summary_of(options.result) : Json::object();
+  Json summary = has_result ? summary_of(options) : Json::object();
   if (!progress.is_null()) summary["unfinished"] = progress;
   if (options.json) return fmt::print("{}", json_text(summary));
   if (has_result) fmt::print("{}", summary_text(summary));

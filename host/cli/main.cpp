@@ -164,6 +164,9 @@ int run_command(int argc, char** argv) {
   CLI::App app("Parameter sweeps of rings of delay-coupled phase oscillators", "ringsweep");
   app.set_version_flag("--version", "ringsweep " RINGSWEEP_VERSION);
   app.require_subcommand(1);
+  app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
+    return ringsweep::cli::for_terminal(CLI::FailureMessage::simple(failed, error)) + "\n";
+  });
   ringsweep::cli::RunCommand run_options;
   ringsweep::cli::MergeCommand merge_options;
   ringsweep::cli::InfoOptions info_options;

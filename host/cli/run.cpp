@@ -7,7 +7,9 @@
 #include "host/cli/commands.hpp"
 #include "host/cli/exit.hpp"
 #include "host/cli/signals.hpp"
+#include "host/config/sweep_config.hpp"
 #include "host/io/input_file.hpp"
+#include "host/io/spelling.hpp"
 #include "ringsweep/text.hpp"
 
 namespace ringsweep::cli {
@@ -19,7 +21,8 @@ Shard parse_shard(const std::string& text) {
   if (text.find_first_not_of("0123456789/") != std::string::npos ||
       std::sscanf(text.c_str(), "%9u/%9u%n", &shard.index, &shard.count, &length) != 2 ||
       static_cast<std::size_t>(length) != text.size()) {
-    throw BadInput(fmt::format("--shard is \"{}\". Write I/N, as in 0/8 for the first of 8", text));
+    throw BadInput(
+        fmt::format("--shard is {}. Write I/N, as in 0/8 for the first of 8", in_quotes(text)));
   }
   return shard;
 }
@@ -31,14 +34,15 @@ double parse_duration(const std::string& text) {
        {std::pair{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}}) {
     if (unit != text.c_str() && std::string_view(unit) == name) return number * seconds;
   }
-  throw BadInput(fmt::format("--max-time is \"{}\". Write it as in 90s, 30m, 1.5h or 2d", text));
+  throw BadInput(
+      fmt::format("--max-time is {}. Write it as in 90s, 30m, 1.5h or 2d", in_quotes(text)));
 }
 
 void report(RunStatus status, const std::filesystem::path& output, bool quiet) {
   StopOnSignals::settle();
   if (status == RunStatus::stopped) return say(stderr, "{}", kStoppedText);
   if (quiet) return;
-  if (status == RunStatus::finished) return info({output.string(), false});
+  if (status == RunStatus::finished) return info({output.string(), false, false});
   if (status == RunStatus::already_complete)
     return fmt::print("{} is complete, so there is nothing to do\n", output.string());
   fmt::print("This shard is finished. When all are, run: ringsweep merge {}\n", output.string());
@@ -54,7 +58,7 @@ void run(const RunCommand& command) {
   const bool reads_input = options.config == "-";
   if (reads_input) {
     options.config = "config";
-    options.toml = read_standard_input();
+    options.toml = read_standard_input(kMaxConfigBytes);
   }
   if (command.dry_run) return fmt::print("{}", dry_run(options));
 

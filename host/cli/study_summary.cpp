@@ -72,7 +72,8 @@ void add_study_values(const ResultReader& result, std::uint64_t index, Json& cel
     const auto status = static_cast<FitStatus>(result.at("uncertainty_status", index));
     if (status == FitStatus::no_boundary) cell["remark"] = "no exponent: there is no boundary";
     if (status == FitStatus::unresolved)
-      cell["remark"] = "no exponent: the plane does not resolve the boundary. Zoom in or add points";
+      cell["remark"] =
+          "no exponent: the plane does not resolve the boundary. Zoom in or add points";
     if (status == FitStatus::undecided)
       cell["remark"] = "no exponent: undecided starts hide the boundary. Raise solver.time";
   }

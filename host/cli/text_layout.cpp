@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "host/io/spelling.hpp"
 #include "ringsweep/text.hpp"
 
 namespace ringsweep::cli {
@@ -23,14 +24,7 @@ std::string json_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string printable(const std::string& text) {
-  std::string shown;
-  for (const unsigned char byte : text) {
-    shown += byte < ' ' || byte == 0x7F ? fmt::format("\\x{:02x}", byte)
-                                        : std::string(1, static_cast<char>(byte));
-  }
-  return shown;
-}
+std::string printable(const Json& text) { return shortened(text.get<std::string>(), 2000); }
 
 std::string counted(const Json& count) { return count_text(count.get<std::uint64_t>()); }
 

@@ -15,7 +15,7 @@ using Row = std::vector<std::string>;
 std::string json_text(const Json& json);
 
 // With control characters escaped, so that a label or a file's name cannot steer the terminal.
-std::string printable(const std::string& text);
+std::string printable(const Json& text);
 
 std::string counted(const Json& count);
 // Text stays as it is, and NaN is a dash.

@@ -37,7 +37,8 @@ void Dealer::stop() {
 }
 
 MachineShare Crew::machine() const {
-  return {static_cast<unsigned>(allowed_cpus().size()), usable_memory_bytes(), std::nullopt};
+  const double threads = std::min(static_cast<double>(allowed_cpus().size()), cpu_quota());
+  return {static_cast<unsigned>(threads), usable_memory_bytes(), std::nullopt};
 }
 
 }  // namespace ringsweep

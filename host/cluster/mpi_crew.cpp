@@ -118,6 +118,7 @@ MachineShare share_of_node() {
 
   double threads = 1e-6;
   for (const unsigned cpu : own) threads += 1.0 / users[cpu];
+  threads = std::min(threads, cpu_quota() / neighbours);
   return {std::max(static_cast<unsigned>(threads), 1U), usable_memory_bytes() / neighbours, place};
 }
 

@@ -52,9 +52,8 @@ class FieldFilter {
     for (const std::string& wanted : values_) {
       if (std::none_of(present.begin(), present.end(),
                        [&](auto& value) { return means(wanted, value); })) {
-        document.refuse(key_,
-                        fmt::format("has \"{}\", which is in no file's name. The nearest is \"{}\"",
-                                    wanted, nearest_key(wanted, {present.begin(), present.end()})));
+        document.refuse(key_, fmt::format("has {}, which is in no file's name{}", in_quotes(wanted),
+                                          suggestion(wanted, {present.begin(), present.end()})));
       }
     }
   }
@@ -133,7 +132,7 @@ DataSet read_named_files(const DataSource& source) {
   try {
     search = pattern.emplace(text).search(source.folder);
   } catch (const BadInput& error) {
-    document.refuse(key, fmt::format("is {}: {}", text, error.what()));
+    document.refuse(key, fmt::format("is {}: {}", shortened(text, 200), error.what()));
   }
 
   DataSet set;

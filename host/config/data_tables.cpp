@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "host/config/data_sets.hpp"
+#include "host/io/array_file.hpp"
 #include "host/io/delimited.hpp"
 #include "host/io/image_file.hpp"
 #include "host/io/input_file.hpp"
@@ -19,12 +20,6 @@ namespace fs = std::filesystem;
 
 bool is_number(const std::string& field) { return parse_number(field).has_value(); }
 bool is_whole(double value) { return value == std::floor(value); }
-
-// numpy.savetxt writes the label 3 as 3.000000000000000000e+00. Anything else stays as it is.
-std::string label_from(const std::string& field) {
-  const std::optional<double> value = parse_number(field);
-  return value && field == fmt::format("{:.18e}", *value) ? fmt::format("{}", *value) : field;
-}
 
 // Rows count from 0, as in NumPy, and lines from 1.
 Item vector_in(const fs::path& table, const std::string& identity, std::size_t row,
@@ -90,6 +85,26 @@ void check_bare_labels(const std::vector<Item>& items) {
   }
 }
 
+// As "class,450,500,550" above spectra: its label is the only one of its kind, and its numbers
+// alone rise, or all other labels are numbers.
+bool looks_like_header(std::span<const Record> records) {
+  const Fields& first = records.front().fields;
+  const auto others = records.subspan(1);
+  if (is_number(first[0]) || std::any_of(others.begin(), others.end(),
+                                         [&](auto& other) { return other.fields[0] == first[0]; }))
+    return false;
+  const auto rises = [](const Fields& fields) {
+    return std::adjacent_find(fields.begin() + 1, fields.end(), [](auto& a, auto& b) {
+             return !(parse_number(a).value_or(NAN) < parse_number(b).value_or(NAN));
+           }) == fields.end();
+  };
+  return std::all_of(others.begin(), others.end(),
+                     [](auto& other) { return is_number(other.fields[0]); }) ||
+         (first.size() > 3 && rises(first) &&
+          std::none_of(others.begin(), others.end(),
+                       [&](auto& other) { return rises(other.fields); }));
+}
+
 Roles bare_roles(const TextTable& table) {
   const Record first = table.row(0);
   const std::span<const std::string> after_label = std::span(first.fields).subspan(1);
@@ -97,6 +112,11 @@ Roles bare_roles(const TextTable& table) {
       (after_label.size() > 2 && counts_from_zero(after_label))) {
     refuse_line(first.line,
                 "this could be a header or a title, but no column is named `label`. Give a header "
+                "with one");
+  }
+  if (table.rows() > 2 && looks_like_header(table.records())) {
+    refuse_line(first.line,
+                "this could be a header or a row, and no column is named `label`. Give a header "
                 "with one");
   }
   Roles roles;
@@ -189,15 +209,6 @@ DataSet parse_data_table(std::string_view bytes, const fs::path& path, bool of_r
   return from_records(table, path, true);
 }
 
-std::vector<std::string> parse_names(std::string_view bytes, std::string_view name) {
-  if (bytes.starts_with(kNpyMagic)) return parse_npy_names(bytes);
-  const TextTable table(layout_of_names(bytes, name));
-  std::vector<std::string> names;
-  for (const Record& record : table.records())
-    names.push_back(label_from(record.fields[table.column(name).value_or(0)]));
-  return names;
-}
-
 // One label or group for each vector: a list, an NPY array, or a column of a table.
 std::vector<std::string> read_names(const DataSource& source, const std::string& key,
                                     std::size_t count) {
@@ -206,7 +217,7 @@ std::vector<std::string> read_names(const DataSource& source, const std::string&
   const bool in_file = document.kind(key) == ValueKind::text;
   std::vector<std::string> names;
   if (in_file) {
-    document.parse_input(key, locate(source.folder, document.text(key)),
+    document.parse_input(key, document.path(key, source.folder),
                          [&](std::string_view bytes) { names = parse_names(bytes, column); });
   } else {
     names = document.words(key);
@@ -222,10 +233,27 @@ std::vector<std::string> read_names(const DataSource& source, const std::string&
   return names;
 }
 
+DataSet unlabelled_vectors(const RecognitionConfig& recognition, std::string_view bytes,
+                           const std::string& name) {
+  if (!bytes.starts_with(kNpyMagic)) {
+    if (const std::optional<TableLayout> records = layout_with_column(bytes, "label"))
+      return from_records(TextTable(*records), name, false);
+  }
+  DataSet set = vectors_in(bytes, name, recognition.of_images);
+  // Rows that together are as long as a template are one image.
+  if (recognition.of_images && set.items.size() > 1 &&
+      set.items.size() * set.items.front().features.size() ==
+          recognition.templates.items.front().features.size()) {
+    set = {};
+    set.items.emplace_back().file = name;
+  }
+  return set;
+}
+
 }  // namespace
 
 DataSet read_data_table(const DataSource& source) {
-  const fs::path path = locate(source.folder, source.document.text(source.key));
+  const fs::path path = source.document.path(source.key, source.folder);
   DataSet set;
   source.document.parse_input(source.key, path, [&](std::string_view bytes) {
     set = parse_data_table(bytes, path, source.recognition.front_end != nullptr);
@@ -245,7 +273,7 @@ DataSet read_data_arrays(const DataSource& source) {
 
   DataSet set;
   if (document.kind(features) == ValueKind::text) {
-    const fs::path path = locate(source.folder, document.text(features));
+    const fs::path path = document.path(features, source.folder);
     document.parse_input(features, path, [&](std::string_view bytes) {
       set = vectors_in(bytes, path, source.recognition.of_images);
     });
@@ -278,20 +306,9 @@ DataSet read_unlabelled(const RecognitionConfig& recognition,
       one.items.emplace_back().file = name;
     } else {
       try {
-        const std::optional<TableLayout> records =
-            bytes.starts_with(kNpyMagic) ? std::nullopt : layout_with_column(bytes, "label");
-        if (records) {
-          one = from_records(TextTable(*records), name, false);
-        } else {
-          one = vectors_in(bytes, name, recognition.of_images);
-        }
-        // Rows that together are as long as a template are one image.
-        if (!records && recognition.of_images && one.items.size() > 1 &&
-            one.items.size() * one.items.front().features.size() ==
-                recognition.templates.items.front().features.size()) {
-          one = {};
-          one.items.emplace_back().file = name;
-        }
+        parse_contents(name, bytes, [&](std::string_view contents) {
+          one = unlabelled_vectors(recognition, contents, name);
+        });
       } catch (const BadInput& error) {
         throw BadInput(fmt::format("{}: {}", name, error.what()));
       }

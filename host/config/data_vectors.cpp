@@ -57,22 +57,13 @@ void order_features_like(const DataSet& templates, DataSet& set) {
   const std::vector<std::string>& wanted = templates.feature_names;
   const std::vector<std::string>& own = set.feature_names;
   if (own == wanted || own.size() != wanted.size()) return;
-  std::map<std::string, std::size_t> columns;
-  for (const std::string& name : own) columns.emplace(folded(name), columns.size());
-  std::vector<std::size_t> order;
-  const std::string* unmatched = nullptr;
-  bool moved = false;
-  for (const std::string& name : wanted) {
-    auto column = columns.extract(folded(name));
-    if (!column) unmatched = &name;
-    moved = moved || (column && column.mapped() != order.size());
-    order.push_back(column ? column.mapped() : order.size());
-  }
-  if (moved && unmatched != nullptr) {
+  const NameMatch match = match_names(wanted, own);
+  const std::vector<std::size_t>& order = match.places;
+  if (match.is_doubtful()) {
     throw BadInput(
         fmt::format("{} has some of the templates' features in other columns, and none "
-                    "named \"{}\". Name the columns alike",
-                    set.key, *unmatched));
+                    "named {}. Name the columns alike",
+                    set.key, in_quotes(*match.unmatched)));
   }
   for (Item& item : set.items) {
     const std::vector<double> given = item.features;

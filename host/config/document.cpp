@@ -36,10 +36,17 @@ void add_row(const Document& document, std::string_view key, const toml::array* 
   }
 }
 
+void check_values(const Document& document, std::string_view key, const NumberTable& table) {
+  for (const double value : table.values) {
+    if (std::abs(value) > kLargestNumber) document.check_range(key, value, {});
+  }
+}
+
 }  // namespace
 
 struct Document::State {
   std::filesystem::path path;
+  bool was_run = false;
   toml::table root;
   std::vector<std::string> overridden;
   std::set<std::string, std::less<>> used;
@@ -62,8 +69,14 @@ struct Document::State {
 };
 
 Document::Document(const ConfigSource& source) : state_(std::make_unique<State>()) {
-  const std::string text = source.text ? *source.text : read_file(source.path);
+  const std::string text = source.text ? *source.text : read_file(source.path, kMaxConfigBytes);
   state_->path = source.path;
+  state_->was_run = source.was_run;
+  if (text.size() > kMaxConfigBytes) {
+    throw BadInput(
+        fmt::format("{} has over {} MiB, which is the limit. Put its long lists into files",
+                    source.path.string(), kMaxConfigBytes >> 20U));
+  }
   state_->root = parse_file(source.path, text);
   if (!source.text) {
     state_->inputs.push_back(
@@ -86,6 +99,14 @@ ValueKind Document::kind(std::string_view key) const {
   return node->is_table() ? ValueKind::table : ValueKind::other;
 }
 
+bool Document::names_file(std::string_view key) const {
+  return kind(key) == ValueKind::text || has(joined(key, "file"));
+}
+
+bool Document::was_run() const { return state_->was_run; }
+
+void Document::mark_used(std::string_view key) { state_->take(*this, key); }
+
 void Document::refuse(std::string_view key, const std::string& problem) const {
   std::string place = state_->path.string();
   const toml::node* node = state_->find(key);
@@ -94,7 +115,7 @@ void Document::refuse(std::string_view key, const std::string& problem) const {
   for (const std::string& set : state_->overridden) {
     if (key == set || key.starts_with(set + ".")) place = "--set";
   }
-  throw BadInput(fmt::format("{}: {} {}", place, key, problem));
+  throw BadInput(fmt::format("{}: {} {}", place, shortened(key), problem));
 }
 
 void Document::check_range(std::string_view key, double value, const NumberRange& range,
@@ -133,7 +154,7 @@ std::size_t Document::choice(std::string_view key, const std::vector<std::string
   const auto found = std::find(choices.begin(), choices.end(), given);
   if (found == choices.end()) {
     refuse(key, fmt::format("must be one of \"{}\"{}", fmt::join(choices, "\", \""),
-                            given.empty() ? "" : ", not \"" + given + "\""));
+                            given.empty() ? "" : ", not " + in_quotes(given)));
   }
   return static_cast<std::size_t>(found - choices.begin());
 }
@@ -149,39 +170,77 @@ void Document::parse_input(std::string_view key, const std::filesystem::path& pa
                             escaped ? ". In quotes, write / in place of each backslash" : ""));
   }
   try {
-    parse(bytes);
+    parse_contents(path, bytes, parse);
   } catch (const BadInput& error) {
     refuse(key, fmt::format("names {}: {}", path.string(), error.what()));
   }
   state_->inputs.push_back({path, sha256_hex(bytes), key.starts_with("data.")});
 }
 
-NumberStack Document::stack_in_file(std::string_view key, bool may_have_layers, Expected expected) {
-  if (kind(key) != ValueKind::text) refuse(key, "must be the name of a CSV or NPY file, in quotes");
-  const std::filesystem::path path =
-      std::filesystem::absolute(locate(state_->path.parent_path(), text(key)));
-  NumberStack stack;
-  parse_input(key, path, [&](std::string_view bytes) {
-    stack = may_have_layers && bytes.starts_with(kNpyMagic)
-                ? parse_npy_stack(bytes)
-                : NumberStack{1, parse_table(bytes, expected)};
-  });
-  for (const double value : stack.table.values) {
-    if (!std::isnan(value)) check_range(key, value, {});
-  }
-  state_->inputs.back().is_data = false;
-  state_->file_contents[std::string(key)] = contents_text(state_->inputs.back().sha256);
-  state_->root.at_path(key).ref<std::string>() = path.string();
-  return stack;
+std::filesystem::path Document::path(std::string_view key, const std::filesystem::path& folder) {
+  constexpr std::size_t kLongest = 4096;
+  const std::string name = text(key);
+  if (name.empty()) refuse(key, "is empty. Give the name of a file");
+  if (name.size() > kLongest || name.find('\0') != std::string::npos)
+    refuse(key, fmt::format("is {}, which cannot be a file's name. Correct it", in_quotes(name)));
+  return locate(folder, name);
 }
 
-NumberTable Document::file(std::string_view key, Expected expected) {
-  return stack_in_file(key, false, expected).table;
+void Document::parse_array(std::string_view key,
+                           const std::function<void(const ArraySource&)>& parse) {
+  if (!names_file(key)) refuse(key, "must be the name of a CSV or NPY file, in quotes");
+  const bool bare = kind(key) == ValueKind::text;
+  const std::string file = bare ? std::string(key) : joined(key, "file");
+  const std::string variable = joined(key, "variable");
+  if (!bare) allow_only(key, {file, variable});
+  const std::filesystem::path found =
+      std::filesystem::absolute(path(file, state_->path.parent_path()));
+  const std::string chosen = has(variable) ? text(variable) : "";
+  parse_input(key, found, [&](std::string_view bytes) { parse({found, bytes, chosen}); });
+  state_->inputs.back().is_data = false;
+  state_->file_contents[file] = contents_text(state_->inputs.back().sha256);
+  state_->root.at_path(file).ref<std::string>() = found.string();
+}
+
+Array Document::array(std::string_view key, Expected expected, std::string_view usual_member) {
+  Array array;
+  if (names_file(key)) {
+    parse_array(key, [&](ArraySource source) {
+      source.usual_member = usual_member;
+      array = read_array(source, expected);
+      if (!is_square(expected)) array = dense(std::move(array));
+    });
+  } else if (const toml::array* list = state_->take(*this, key).as_array();
+             list != nullptr && !list->empty() && list->front().is_array()) {
+    for (const toml::node& row : *list)
+      add_row(*this, key, row.as_array(), std::get<NumberTable>(array),
+              expected == Expected::sparse);
+  } else {
+    add_row(*this, key, list, std::get<NumberTable>(array));
+  }
+  if (const auto* const table = std::get_if<NumberTable>(&array)) {
+    check_values(*this, key, *table);
+  } else {
+    for (const SparseMatrix::Entry& entry : std::get<SparseMatrix>(array).entries)
+      check_range(key, entry.value, {});
+  }
+  return array;
+}
+
+NumberTable Document::file(std::string_view key) {
+  if (!names_file(key)) refuse(key, "must be the name of a CSV file, in quotes");
+  return dense(array(key, Expected::anything));
 }
 
 NumberStack Document::stack(std::string_view key) {
-  if (kind(key) == ValueKind::text) {
-    NumberStack stack = stack_in_file(key, true, Expected::anything);
+  if (names_file(key)) {
+    NumberStack stack;
+    parse_array(key, [&](const ArraySource& source) {
+      stack = source.bytes.starts_with(kNpyMagic)
+                  ? parse_npy_stack(source.bytes)
+                  : NumberStack{1, dense(read_array(source, Expected::anything))};
+    });
+    check_values(*this, key, stack.table);
     stack.table = as_vectors(std::move(stack.table));
     stack.layers = std::min(stack.layers, stack.table.rows());
     return stack;
@@ -201,8 +260,9 @@ NumberStack Document::stack(std::string_view key) {
 std::filesystem::path Document::folder(std::string_view key) {
   set_default(key, ".");
   std::error_code error;
+  const std::string name = text(key);
   std::filesystem::path path =
-      std::filesystem::absolute(locate(state_->path.parent_path(), text(key)));
+      std::filesystem::absolute(locate(state_->path.parent_path(), name.empty() ? "." : name));
   if (std::filesystem::path real = std::filesystem::canonical(path, error); !error)
     path = std::move(real);
   state_->root.at_path(key).ref<std::string>() = path.string();
@@ -231,17 +291,7 @@ std::vector<std::string> Document::words(std::string_view key) {
 }
 
 NumberTable Document::rows(std::string_view key, Expected expected) {
-  NumberTable table;
-  if (kind(key) == ValueKind::text) {
-    table = file(key, expected);
-  } else if (const toml::array* list = state_->take(*this, key).as_array();
-             list != nullptr && !list->empty() && list->front().is_array()) {
-    for (const toml::node& row : *list)
-      add_row(*this, key, row.as_array(), table, expected == Expected::sparse);
-  } else {
-    add_row(*this, key, list, table);
-  }
-  return as_vectors(std::move(table));
+  return as_vectors(dense(array(key, expected)));
 }
 
 std::vector<double> Document::list(std::string_view key) {
@@ -276,7 +326,8 @@ void Document::allow_only(std::string_view key, const std::vector<std::string>& 
       refuse(full, "is one quoted name. Remove the quotes around it");
     }
     if (std::find(known.begin(), known.end(), full) == known.end()) {
-      refuse(full, fmt::format("is not a known key. The nearest is {}", nearest_key(full, known)));
+      refuse(full, "is not a known key" +
+                       (nearest_key(full, known) ? suggestion(full, known) : ". Remove it"));
     }
   }
 }
@@ -290,8 +341,9 @@ void Document::refuse_unused(const std::string& situation) const {
       std::vector<std::string> in_use(state_->used.begin(), state_->used.end());
       std::erase_if(in_use,
                     [](auto& used) { return std::count(used.begin(), used.end(), '.') != 1; });
-      refuse(key, fmt::format("has no effect {}. Remove it; the nearest key that applies is {}",
-                              situation, nearest_key(key, in_use)));
+      const std::optional<std::string> nearest = nearest_key(key, in_use);
+      refuse(key, fmt::format("has no effect {}. Remove it{}", situation,
+                              nearest ? "; the nearest key that applies is " + *nearest : ""));
     }
   }
 }

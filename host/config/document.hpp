@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "host/config/sweep_config.hpp"
+#include "host/io/array_file.hpp"
 
 namespace ringsweep {
 
@@ -26,6 +27,11 @@ class Document {
   // Looks without counting as a use.
   [[nodiscard]] ValueKind kind(std::string_view key) const;
   [[nodiscard]] bool has(std::string_view key) const { return kind(key) != ValueKind::absent; }
+  // By its name alone, or as { file, variable }.
+  [[nodiscard]] bool names_file(std::string_view key) const;
+  // See ConfigSource.
+  [[nodiscard]] bool was_run() const;
+  void mark_used(std::string_view key);
 
   double number(std::string_view key, const NumberRange& range);
   bool flag(std::string_view key);
@@ -35,13 +41,19 @@ class Document {
   // A list, a list of lists, or the table in a file. A single column is returned as a single row.
   NumberTable rows(std::string_view key, Expected expected = Expected::anything);
   std::vector<double> list(std::string_view key);
-  NumberTable file(std::string_view key, Expected expected = Expected::anything);
+  NumberTable file(std::string_view key);
+  // Like rows(), but in the shape and form in which it is given.
+  Array array(std::string_view key, Expected expected, std::string_view usual_member = {});
   // A list of equal tables, an NPY file of them, or a single table.
   NumberStack stack(std::string_view key);
   // Text or a number, or a list of them, as text.
   std::vector<std::string> words(std::string_view key);
   // The folder that the key names, which is by default the configuration's own.
   std::filesystem::path folder(std::string_view key);
+  // The file that the key names, relative to `folder`.
+  std::filesystem::path path(std::string_view key, const std::filesystem::path& folder);
+  // As parse_input(), for the file that the key names.
+  void parse_array(std::string_view key, const std::function<void(const ArraySource&)>& parse);
   // Reads and hashes a file that the key leads to. What `parse` throws gets the key and the path.
   void parse_input(std::string_view key, const std::filesystem::path& path,
                    const std::function<void(std::string_view)>& parse);
@@ -71,8 +83,6 @@ class Document {
   [[nodiscard]] const std::vector<InputFile>& inputs() const;
 
  private:
-  NumberStack stack_in_file(std::string_view key, bool may_have_layers, Expected expected);
-
   struct State;
   std::unique_ptr<State> state_;
 };

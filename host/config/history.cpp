@@ -69,6 +69,8 @@ void read_history(ConfigReader& reader) {
         "last is t = 0");
   }
   reader.imply_size(kValues, size);
+  stack.table.row_names.clear();  // they are times
+  order_by_nodes(document, kValues, reader.nodes, stack.table);
   start.history.length = static_cast<std::uint32_t>(length);
   start.history.spacing = document.number("start.spacing", kPositive);
   start.given = {{}, length * size, std::move(stack.table.values)};

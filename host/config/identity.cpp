@@ -18,7 +18,12 @@ constexpr const char* kNumericsKey = "the program's version of the numerics";
 // With every change that alters bits on any back end, give the sweeps that it touches a number
 // higher than all before. The others keep theirs, so their unfinished work can be carried on.
 int numerics_version(const SweepConfig& config) {
-  const bool labels_rings = config.integrates() && config.task == Task::settle && !config.network;
+  const std::optional<NetworkConfig>& network = config.network;
+  if (config.output.window || config.measures.uncertainty ||
+      (config.recognition && config.recognition->has_recordings()) ||
+      (network && (network->omega.law == Law::lorentzian || network->is_from_file)))
+    return 3;
+  const bool labels_rings = config.integrates() && config.task == Task::settle && !network;
   return labels_rings ? 2 : 1;
 }
 

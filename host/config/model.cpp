@@ -63,7 +63,7 @@ void read_first_and_fill(ConfigReader& reader) {
 void read_pattern(ConfigReader& reader) {
   Document& document = reader.document();
   PatternSource& pattern = reader.config().pattern;
-  if (document.kind(kPattern) != ValueKind::table) {
+  if (document.kind(kPattern) != ValueKind::table || document.names_file(kPattern)) {
     pattern.kind = PatternKind::rows;
     pattern.rows = read_oscillator_rows(reader, kPattern);
     reader.imply_size(kPattern, pattern.rows.columns);

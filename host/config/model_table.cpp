@@ -41,8 +41,10 @@ std::optional<std::size_t> delay_named(std::string_view name) {
   }
   std::vector<std::string> known{"delay_0"};
   for (const ParameterSpec& spec : kParameters) known.emplace_back(spec.axis);
-  document.refuse(kKey, fmt::format("has the unknown column \"{}\". The nearest known one is {}",
-                                    name, nearest_key(name, known)));
+  const std::optional<std::string> nearest = nearest_key(name, known);
+  document.refuse(kKey, fmt::format("has the unknown column {}. {}", in_quotes(name),
+                                    nearest ? "The nearest known one is " + *nearest
+                                            : "Name it like a key that can be an axis"));
 }
 
 NumberTable delay_rows(const Document& document,

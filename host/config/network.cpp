@@ -6,6 +6,7 @@
 
 #include "host/config/reader.hpp"
 #include "host/io/delimited.hpp"
+#include "host/io/spelling.hpp"
 
 namespace ringsweep {
 namespace {
@@ -77,7 +78,8 @@ VariationConfig read_variation(ConfigReader& reader, const VariationKeys& keys) 
   const std::string key(spec_of(keys.same).key);
   const ValueKind kind = document.kind(key);
   // A number in quotes is no file's name.
-  if (kind == ValueKind::list || (kind == ValueKind::text && !parse_number(document.text(key))))
+  if (kind == ValueKind::list || document.has(key + ".file") ||
+      (kind == ValueKind::text && !parse_number(document.text(key))))
     return read_given(reader, keys);
   for (const char* part : {".random", ".mean", ".width"}) {
     if (document.has(key + part)) return read_drawn(reader, keys);
@@ -160,11 +162,19 @@ GraphRecipe NetworkConfig::recipe_for(double size, double neighbours) const {
 
 NumberTable read_oscillator_rows(ConfigReader& reader, const std::string& key) {
   Document& document = reader.document();
-  NumberTable table = document.rows(key);
+  NumberTable table =
+      document.rows(key, reader.nodes.first_number ? Expected::per_node : Expected::anything);
+  const Setting& size = reader.config()[Parameter::size];
+  // Two columns are not one value for each of more than two nodes, so the first holds their
+  // numbers.
+  if (reader.nodes.first_number && table.columns == 2 &&
+      static_cast<double>(table.rows()) == size.in(0) &&
+      (table.rows() > 2 || (!table.header.empty() && lower_case(table.header[0]) == "node")))
+    take_first_column_as_names(table);
+  order_by_nodes(document, key, reader.nodes, table);
   if (table.rows() == 1 || !document.has("model.topology") ||
       document.text("model.topology") != "lattice")
     return table;
-  const Setting& size = reader.config()[Parameter::size];
   if (!size.is_set()) {
     document.refuse(key,
                     fmt::format("is {0} × {1}, which could be one image or {0} rows of pixels. "

@@ -190,6 +190,7 @@ void finish_network(ConfigReader& reader) {
   SweepConfig& config = reader.config();
   NetworkConfig& network = *config.network;
   check_job(document, config);
+  if (network.given) network.node_names = reader.nodes.names;
   network.recipe.mean_field = network.recipe.topology == Topology::all_to_all &&
                               config.pattern.kind == PatternKind::none && !config.spreads_delays();
   const GraphRecipe largest = check_recipes(document, config);

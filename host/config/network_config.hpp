@@ -37,6 +37,8 @@ struct NetworkConfig {
   GraphRecipe recipe;  // a cell adds its size and neighbours. A lattice without columns is square
   std::shared_ptr<const KnownGraph> given;  // of the topology `file`
   std::string delay_key;                    // that gives its edges delays of their own, if any
+  std::vector<std::string> node_names;      // if they have any
+  bool is_from_file = false;                // its graph is not written in the configuration
   Labelling labelling = Labelling::order;
   LabelCode code;
   // For `basins`: the rate of the most weakly held part, over that of the most strongly pulled

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "host/config/document.hpp"
+#include "host/config/node_names.hpp"
 
 namespace ringsweep {
 
@@ -36,6 +37,7 @@ class ConfigReader {
 
   // The length of the axis `pattern`; 0 if there is none.
   std::size_t pattern_count = 0;
+  NodeNames nodes;
 
  private:
   void take_times(Axis axis);
@@ -52,7 +54,8 @@ void read_ring(ConfigReader& reader);
 // Within that: the topology, ω, κ, the coupling and the noise.
 void read_network(ConfigReader& reader);
 void read_graph(ConfigReader& reader, NetworkConfig& network);
-// Rows of one value for each oscillator. On a lattice, a table of its shape is one such row.
+// Rows of one value for each oscillator, in their order. On a lattice, a table of its shape is one
+// such row.
 NumberTable read_oscillator_rows(ConfigReader& reader, const std::string& key);
 // Once all else is read.
 void finish_network(ConfigReader& reader);

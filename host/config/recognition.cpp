@@ -7,6 +7,7 @@
 
 #include "host/config/reader.hpp"
 #include "host/io/audio_file.hpp"
+#include "host/io/spelling.hpp"
 #include "ringsweep/text.hpp"
 
 namespace ringsweep {
@@ -68,7 +69,7 @@ void read_score(ConfigReader& reader) {
     if (index == kScoreNames.size() ||
         std::count(score.values.begin(), score.values.end(), index) > 0) {
       document.refuse("task.score.values",
-                      fmt::format("has \"{}\". Give each of \"{}\" at most once", name,
+                      fmt::format("has {}. Give each of \"{}\" at most once", in_quotes(name),
                                   fmt::join(kScoreNames, "\" and \"")));
     }
     score.values.push_back(index);

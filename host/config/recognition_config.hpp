@@ -78,6 +78,13 @@ struct RecognitionConfig {
   bool learns_threshold = false;
   std::vector<std::string> notes;  // what the user should know of the data
 
+  [[nodiscard]] bool has_recordings() const {
+    const auto has_files = [](const DataSet& set) {
+      return !set.items.empty() && !set.items[0].tone;
+    };
+    return front_end != nullptr &&
+           (has_files(templates) || has_files(queries) || has_files(tuning));
+  }
   // Queries, and then tuning queries: the samples of each ring.
   [[nodiscard]] std::size_t sample_count() const {
     return queries.items.size() + tuning.items.size();

@@ -39,7 +39,12 @@ Direction read_direction(ConfigReader& reader, const std::string& key) {
   if (document.kind(key) == ValueKind::number) {
     direction.site = static_cast<std::uint32_t>(document.number(key, kSites));
   } else if (document.kind(key) != ValueKind::text || document.text(key) != "random") {
-    direction.values = document.list(key);
+    NumberTable table = read_oscillator_rows(reader, key);
+    if (table.rows() > 1) {
+      document.refuse(key, fmt::format("has {} rows of {} values. Give a single row or column",
+                                       table.rows(), table.columns));
+    }
+    direction.values = std::move(table.values);
     reader.imply_size(key, direction.values.size());
     if (std::all_of(direction.values.begin(), direction.values.end(),
                     [](double x) { return x == 0; })) {

@@ -13,7 +13,7 @@ void refuse_unknown_keys(const Document& document) {
   const std::map<std::string, std::vector<std::string>> sections{
       {"model",
        {"pattern", "delays", "table", "topology", "normalise", "shape", "boundary", "edges",
-        "directed", "first_node", "weights", "coupling"}},
+        "directed", "first_node", "nodes", "weights", "coupling"}},
       {"start",
        {"kind", "samples", "interval_width", "units", "a", "b", "u", "v", "phases", "queries",
         "values", "spacing"}},

@@ -20,6 +20,7 @@
 
 namespace ringsweep {
 
+inline constexpr std::size_t kMaxConfigBytes = 64 << 20;
 inline constexpr std::uint64_t kMaxAxisLength = 10'000'000;
 inline constexpr std::uint64_t kMaxTimes = 10'000;
 inline constexpr std::uint64_t kMaxCells = 100'000'000;
@@ -237,7 +238,8 @@ struct SweepConfig {
   [[nodiscard]] bool integrates() const { return study != Study::states; }
   // Whether a cell without a reference state cannot be run.
   [[nodiscard]] bool needs_reference() const {
-    return start.is_in_time() || (start.is_query() && pattern.kind != PatternKind::none) || start.at_reference_frequency ||
+    return start.is_in_time() || (start.is_query() && pattern.kind != PatternKind::none) ||
+           start.at_reference_frequency ||
            (study == Study::rare && !(*this)[Parameter::state].is_set());
   }
   [[nodiscard]] std::uint64_t instances_per_cell() const {
@@ -264,6 +266,7 @@ struct ConfigSource {
   std::optional<std::string> text;      // if it is not to be read from there
   std::vector<std::string> overrides;   // KEY=VALUE
   std::vector<std::string> unlabelled;  // files that take the place of a recognition's queries
+  bool was_run = false;  // it is that of a result, which has settled what the keys leave open
 };
 
 // Throws BadInput. A recognition still needs compute_features().

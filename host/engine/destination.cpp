@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "host/config/identity.hpp"
 #include "host/io/output_file.hpp"
 #include "ringsweep/result_reader.hpp"
@@ -78,6 +80,24 @@ void refuse_other_work(const fs::path& output, const JournalKey& key, const std:
             : fmt::format("this run keeps {} samples of the existing result, and that one {}",
                           count_text(key.first_sample), count_text(journal.key.first_sample))));
   }
+}
+
+double bytes_of_other_work(const fs::path& output, const JournalKey& key) {
+  double bytes = 0;
+  for (const JournalName& journal : list_journals(output)) {
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(journal.path, error);
+    if (!error && journal.key != key) bytes += static_cast<double>(size);
+  }
+  return bytes;
+}
+
+std::vector<fs::path> hashed_files(const std::string& hashes) {
+  std::vector<fs::path> files;
+  std::istringstream lines(hashes);
+  for (std::string hash, path; lines >> hash >> std::ws && std::getline(lines, path);)
+    files.emplace_back(path);
+  return files;
 }
 
 void clear_away(const fs::path& output, const std::string& tag) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/journal/journal_folder.hpp"
 
@@ -32,6 +33,11 @@ std::uint64_t samples_to_keep(const RunOptions& options, const SweepConfig& conf
 // Throws BadInput, with what differs, if the journals hold another sweep's work.
 void refuse_other_work(const std::filesystem::path& output, const JournalKey& key,
                        const std::string& identity);
+
+double bytes_of_other_work(const std::filesystem::path& output, const JournalKey& key);
+
+// All that a sweep was made from, by its attribute `input_sha256`: also the configuration's file.
+std::vector<std::filesystem::path> hashed_files(const std::string& hashes);
 
 // Removes the journals and unfinished files of a sweep whose result is complete.
 void clear_away(const std::filesystem::path& output, const std::string& tag);

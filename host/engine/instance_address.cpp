@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "host/io/spelling.hpp"
 #include "host/studies/tolerance.hpp"
 
 namespace ringsweep {
@@ -20,7 +21,8 @@ class Coordinates {
       std::erase(assignment, ' ');
       const std::size_t equals = assignment.find('=');
       if (equals == std::string::npos)
-        throw BadInput(fmt::format("--at has \"{}\". Write KEY=VALUE,KEY=VALUE", assignment));
+        throw BadInput(
+            fmt::format("--at has {}. Write KEY=VALUE,KEY=VALUE", in_quotes(assignment)));
       const std::string key = assignment.substr(0, equals);
       if (!given_.emplace(key, assignment.substr(equals + 1)).second)
         throw BadInput(fmt::format("--at has {} twice. Give it once", key));
@@ -83,14 +85,14 @@ class Coordinates {
     char* end = nullptr;
     const double value = std::strtod(text.c_str(), &end);
     if (text.empty() || *end != '\0' || !(std::abs(value) <= kLargestNumber))
-      throw BadInput(fmt::format("--at {} is \"{}\". Give a number", key, text));
+      throw BadInput(fmt::format("--at {} is {}. Give a number", key, in_quotes(text)));
     return value;
   }
 
   static std::size_t place_of_word(const Axis& axis, const std::string& text) {
     const auto word = std::find(axis.words.begin(), axis.words.end(), text);
     if (word != axis.words.end()) return word - axis.words.begin();
-    throw BadInput(fmt::format("--at {} is \"{}\". Give one of {}", axis.name, text,
+    throw BadInput(fmt::format("--at {} is {}. Give one of {}", axis.name, in_quotes(text),
                                fmt::join(axis.words, ", ")));
   }
 

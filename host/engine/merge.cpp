@@ -9,6 +9,7 @@
 #include "host/io/input_file.hpp"
 #include "host/jobs/jobs.hpp"
 #include "host/recognition/features.hpp"
+#include "ringsweep/result_reader.hpp"
 #include "ringsweep/text.hpp"
 
 namespace ringsweep {
@@ -34,7 +35,7 @@ constexpr int kMostAttempts = 4;
 SweepConfig config_of(const JournalHeader& header, const JournalKey& key, const fs::path& output) {
   SweepConfig config;
   try {
-    config = read_config({journal_folder(output), header.config, {}, {}});
+    config = read_config({journal_folder(output), header.config, {}, {}, true});
     if (config.recognition) compute_features(config);
   } catch (const BadInput& error) {
     throw BadInput(fmt::format(
@@ -62,6 +63,8 @@ OutputRequest request_for(const MergeOptions& options, const SweepConfig& config
   OutputRequest request{path, options.overwrite};
   request.gives_way = earlier_stage(path, header.identity, extends ? config.start.first_sample : 0);
   request.tag = tag_of(header.identity);
+  request.inputs = hashed_files(header.provenance.input_hashes);
+  if (resolved(path) != resolved(options.output)) request.inputs.push_back(options.output);
   for (const InputFile& input : config.inputs) request.inputs.push_back(input.path);
   return request;
 }
@@ -82,8 +85,9 @@ RunStatus assemble(const MergeOptions& options, const JournalKey& key) {
     }
 
     OutputRequest request = request_for(options, *config, header, partial);
-    remove_unfinished_files(request.path, key.tag, true);
     request.bytes = make_job(*config, survey)->file_size().stored;
+    check_output(request);
+    remove_unfinished_files(request.path, key.tag, true);
     Assembly assembly(*config, survey, request, options.output, partial, threads);
     const Assembly::Replay replay = assembly.replay(scan, options.stop, options.log);
     if (replay == Assembly::Replay::stopped) return RunStatus::stopped;
@@ -100,6 +104,7 @@ RunStatus assemble(const MergeOptions& options, const JournalKey& key) {
 }  // namespace
 
 RunStatus merge(const MergeOptions& options) {
+  if (options.output.empty()) throw BadInput("OUT.h5 is empty. Give the -o of the shards");
   if (!options.partial && !options.partial_output.empty())
     throw BadInput("-o names a partial result. Add --partial, or remove it");
   const std::string first_file = file_identity(options.output);
@@ -116,11 +121,13 @@ RunStatus merge(const MergeOptions& options) {
     } catch (const std::runtime_error&) {
       if (!is_done()) throw;
     }
+    ResultReader(options.output).verify();
     clear_away(options.output, journal.key.tag);
     return RunStatus::already_complete;
   }
   const std::optional<ExistingResult> existing = existing_result(options.output);
   if (existing && !existing->partial) {
+    ResultReader(options.output).verify();
     clear_away(options.output, tag_of(existing->identity));
     return RunStatus::already_complete;
   }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "host/config/identity.hpp"
+#include "host/engine/destination.hpp"
 #include "host/engine/engine.hpp"
 #include "host/engine/instance_address.hpp"
 #include "host/io/output_file.hpp"
@@ -36,7 +37,7 @@ SweepConfig config_of(const ResultReader& result, const std::filesystem::path& p
     throw BadInput(
         fmt::format("{} is a result of {}, and has no rings to replay", path.string(), job));
   }
-  SweepConfig config = read_config({path, result.text("config"), {}, {}});
+  SweepConfig config = read_config({path, result.text("config"), {}, {}, true});
   if (config.recognition) compute_features(config);
   const std::string hashes = result.text("input_sha256");
   for (const InputFile& input : config.inputs) {
@@ -144,6 +145,7 @@ void replay(const ReplayOptions& options) {
   SweepConfig config = config_of(result, options.result);
   InstanceAddress address = find_instance(config, result, options.at);
   OutputRequest request{options.output, options.overwrite};
+  request.inputs = hashed_files(result.text("input_sha256"));
   request.inputs.push_back(std::filesystem::absolute(options.result));
   for (const InputFile& input : config.inputs) request.inputs.push_back(input.path);
   check_output(request);

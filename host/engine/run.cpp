@@ -8,6 +8,7 @@
 #include "host/engine/destination.hpp"
 #include "host/engine/stint.hpp"
 #include "host/io/input_file.hpp"
+#include "ringsweep/result_reader.hpp"
 #include "ringsweep/text.hpp"
 
 namespace ringsweep {
@@ -66,11 +67,11 @@ class Run {
 
   Verdict prepare() {
     const Verdict verdict = on_leader([&]() -> Verdict {
-      if (!options_.overwrite && is_complete(options_.output, setup_->identity))
+      if (!options_.overwrite && is_complete(options_.output, setup_->identity)) {
+        ResultReader(options_.output).verify();
         return finish(RunStatus::already_complete);
-      if (options_.discard)
-        remove_journals(options_.output, [&](auto& key) { return key != setup_->key(); });
-      refuse_other_work(options_.output, setup_->key(), setup_->identity);
+      }
+      if (!options_.discard) refuse_other_work(options_.output, setup_->key(), setup_->identity);
       read_journals();
       return std::nullopt;
     });
@@ -156,6 +157,12 @@ class Run {
     return unpack_header(packed).provenance.audits;
   }
 
+  // Only once every check has passed, the audit included.
+  void discard_other_work() {
+    if (options_.discard)
+      remove_journals(options_.output, [&](auto& key) { return key != setup_->key(); });
+  }
+
   Verdict integrate_missing() {
     const Sweep& sweep = setup_->engine->sweep();
     const Effort effort = effort_of(sweep, missing_);
@@ -168,10 +175,14 @@ class Run {
     const bool writes_result =
         others == 0 && !options_.shard && size_of(missing_) == sweep.config.instance_count();
     const std::vector<AuditReport> known = known_audits();
-    std::optional<Stint> stint;
-    crew_.together([&] {
-      stint.emplace(options_, *setup_, audit_devices(sweep, known), deadline_, writes_result);
+    std::vector<AuditReport> audits;
+    crew_.together([&] { audits = audit_devices(sweep, known); });
+    on_leader([&] {
+      discard_other_work();
+      return Verdict();
     });
+    std::optional<Stint> stint;
+    crew_.together([&] { stint.emplace(options_, *setup_, audits, deadline_, writes_result); });
     bool stopped = false;
     {
       Progress progress(options_.log, effort.rings, effort.cost, sweep.config.instance_name());
@@ -183,8 +194,9 @@ class Run {
   }
 
   Verdict conclude() {
-    if (options_.shard) return RunStatus::shard_finished;
     return on_leader([&]() -> Verdict {
+      discard_other_work();
+      if (options_.shard) return RunStatus::shard_finished;
       if (deadline_.has_come()) return RunStatus::stopped;
       // What killed runs have left may be as large as the result.
       remove_unfinished_files(options_.output, setup_->request.tag, true);

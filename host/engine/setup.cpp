@@ -7,6 +7,7 @@
 #include "host/jobs/jobs.hpp"
 #include "host/journal/batch_codec.hpp"
 #include "host/recognition/features.hpp"
+#include "ringsweep/result_reader.hpp"
 
 namespace ringsweep {
 namespace {
@@ -25,8 +26,9 @@ void check_options(const RunOptions& options) {
     throw BadInput("--shard and --max-time keep their work in a journal. Remove --no-journal");
 }
 
-void list_inputs(const SweepConfig& config, OutputRequest& request) {
+void list_inputs(const RunOptions& options, const SweepConfig& config, OutputRequest& request) {
   request.inputs.clear();
+  if (options.toml) request.inputs.emplace_back("/dev/stdin");  // which may be a file
   for (const InputFile& input : config.inputs) request.inputs.push_back(input.path);
 }
 
@@ -40,6 +42,7 @@ Setup::Setup(const RunOptions& options, bool may_exist) {
                         {}});
   // Asked only once a file has been seen, since another process may finish this sweep at any time.
   const auto is_result = [output = options.output] { return existing_result(output).has_value(); };
+  if (options.extend && is_hdf5(options.output)) ResultReader(options.output).verify();
   if (options.extend && is_hdf5(options.output) && !is_result()) {
     throw BadInput(
         fmt::format("--extend: {} is not a result of ringsweep 0.2 or later. Run the "
@@ -49,11 +52,11 @@ Setup::Setup(const RunOptions& options, bool may_exist) {
   // Any other file is refused at once. For a result, samples_to_keep() decides.
   request = {options.output, options.overwrite || may_exist};
   request.gives_way = is_result;
-  list_inputs(config, request);
+  list_inputs(options, config, request);
   if (!request.path.empty()) check_output(request);
 
   if (config.recognition) compute_features(config);
-  list_inputs(config, request);
+  list_inputs(options, config, request);
   identity = identity_of(config);
   if (!may_exist || options.extend)
     config.start.first_sample = samples_to_keep(options, config, identity);
@@ -72,6 +75,8 @@ void Setup::fit(const RunOptions& options, const MachineShare& machine, std::uin
                    request.bytes = make_job(config, survey)->file_size().stored;
                    OutputRequest both = request;
                    both.journal_bytes = journal_bytes;
+                   if (options.discard && !both.path.empty())
+                     both.freed_bytes = bytes_of_other_work(both.path, key());
                    if (!both.path.empty()) check_output(both);
                  });
   job = make_job(config, engine->sweep().survey);

@@ -4,12 +4,14 @@
 #include <sndfile.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <memory>
-#include <numeric>
 #include <string>
 
 #include "host/io/image_file.hpp"
+#include "host/io/packing.hpp"
 #include "ringsweep/errors.hpp"
 
 namespace ringsweep {
@@ -18,11 +20,13 @@ namespace {
 // The bytes that were hashed are the ones that get decoded.
 struct MemoryFile {
   std::string_view bytes;
+  sf_count_t padding = 0;  // that the file claims to have after them
   sf_count_t position = 0;
-  bool read_past_end = false;
 
   static MemoryFile& of(void* user) { return *static_cast<MemoryFile*>(user); }
-  static sf_count_t length(void* user) { return static_cast<sf_count_t>(of(user).bytes.size()); }
+  static sf_count_t length(void* user) {
+    return static_cast<sf_count_t>(of(user).bytes.size()) + of(user).padding;
+  }
   static sf_count_t tell(void* user) { return of(user).position; }
 
   static sf_count_t seek(sf_count_t offset, int whence, void* user) {
@@ -34,31 +38,30 @@ struct MemoryFile {
 
   static sf_count_t read(void* into, sf_count_t count, void* user) {
     MemoryFile& file = of(user);
-    const auto copied = static_cast<sf_count_t>(
-        file.bytes.copy(static_cast<char*>(into), count, std::min(file.position, length(user))));
+    const auto copied = static_cast<sf_count_t>(file.bytes.copy(
+        static_cast<char*>(into), count, std::min<std::size_t>(file.position, file.bytes.size())));
     file.position += copied;
-    file.read_past_end = file.read_past_end || copied < count;
     return copied;
   }
 };
 
-// libsndfile reads a WAV or AIFF that was cut short as a shorter one, so the size that its header
-// declares is checked here.
-bool lacks_declared_samples(SNDFILE* file, MemoryFile& memory) {
-  // What programs declare when they write to a pipe, and cannot go back to give the size.
-  constexpr unsigned kUnknownSize = 0x7F000000;
-  for (SF_CHUNK_INFO chunk : {SF_CHUNK_INFO{"data", 4, 0, nullptr}, {"SSND", 4, 0, nullptr}}) {
-    const SF_CHUNK_ITERATOR* found = sf_get_chunk_iterator(file, &chunk);
-    if (found == nullptr || sf_get_chunk_size(found, &chunk) != SF_ERR_NO_ERROR) continue;
-    if (chunk.datalen == 0 || chunk.datalen >= kUnknownSize) return false;
-    if (chunk.datalen > memory.bytes.size()) return true;
-    std::string contents(chunk.datalen, '\0');
-    chunk.data = contents.data();
-    memory.read_past_end = false;
-    sf_get_chunk_data(found, &chunk);
-    return memory.read_past_end;
+using SoundFile = std::unique_ptr<SNDFILE, int (*)(SNDFILE*)>;
+
+SoundFile open_sound(MemoryFile& memory, SF_INFO& info) {
+  SF_VIRTUAL_IO access{MemoryFile::length, MemoryFile::seek, MemoryFile::read, nullptr,
+                       MemoryFile::tell};
+  return {sf_open_virtual(&access, SFM_READ, &info, &memory), sf_close};
+}
+
+// libsndfile shortens a recording to what its file holds, and does not say so. So the file is also
+// opened as if it were longer, by two amounts. A length that is the same for both is the header's.
+sf_count_t declared_frames(std::string_view bytes) {
+  std::array<SF_INFO, 2> found{};
+  for (const std::size_t k : {0, 1}) {
+    MemoryFile longer{bytes, sf_count_t{1} << (29 + k)};
+    if (!open_sound(longer, found[k])) return 0;
   }
-  return false;
+  return found[0].frames == found[1].frames ? found[0].frames : 0;
 }
 
 // An Ogg file declares no length, but marks its last page (RFC 3533, section 6).
@@ -80,16 +83,29 @@ bool lacks_last_page(std::string_view bytes) {
   return !ended;
 }
 
-// libsndfile reads many more, but a file of those that was cut short would pass for a whole one.
-void refuse_unchecked_container(int container) {
-  for (const int checked :
-       {SF_FORMAT_WAV, SF_FORMAT_WAVEX, SF_FORMAT_AIFF, SF_FORMAT_FLAC, SF_FORMAT_OGG}) {
-    if (container == checked) return;
+bool is_cut_short(std::string_view bytes, const SF_INFO& info, sf_count_t frames) {
+  const int container = info.format & SF_FORMAT_TYPEMASK;
+  if (container == SF_FORMAT_OGG) return lacks_last_page(bytes);
+  // An MP3 file has its length in a first frame with one of these tags. Otherwise it is estimated.
+  if (container == SF_FORMAT_MPEG) {
+    return frames < info.frames && (bytes.find("Xing") != std::string_view::npos ||
+                                    bytes.find("Info") != std::string_view::npos);
   }
-  SF_FORMAT_INFO format{container, "another", nullptr};
-  sf_command(nullptr, SFC_GET_FORMAT_INFO, &format, sizeof format);
-  throw BadInput(
-      fmt::format("has the format {}. Convert it to WAV, FLAC, Ogg or AIFF", format.name));
+  if (container == SF_FORMAT_FLAC) return info.frames != SF_COUNT_MAX && frames < info.frames;
+  // libsndfile does not use the lengths that these two declare.
+  if (container == SF_FORMAT_W64) {
+    constexpr std::size_t kSizeAt = 16;
+    return Unpacker(bytes.substr(kSizeAt)).get<std::uint64_t>() > bytes.size();
+  }
+  if (container == SF_FORMAT_NIST) {
+    constexpr std::string_view kKey = "sample_count -i ";
+    const std::string_view value =
+        bytes.substr(std::min(bytes.find(kKey), bytes.size() - kKey.size()) + kKey.size());
+    sf_count_t declared = 0;
+    std::from_chars(value.data(), value.data() + value.size(), declared);
+    return frames < declared;
+  }
+  return frames < declared_frames(bytes);
 }
 
 // Editors dither even silence, by one step of the format either way.
@@ -103,24 +119,50 @@ double dither_range(int format) {
   }
 }
 
-std::vector<double> read_mono(SNDFILE* file, int channels) {
+std::vector<double> read_frames(SNDFILE* file, int channels) {
   constexpr sf_count_t kFrames = 4096;
+  constexpr int kMostChannelsAtFullLength = 4;
   std::vector<double> block(kFrames * channels);
   std::vector<double> samples;
   while (const sf_count_t frames = sf_readf_double(file, block.data(), kFrames)) {
-    for (auto frame = block.begin(); frame != block.begin() + frames * channels;
-         frame += channels) {
-      samples.push_back(std::accumulate(frame, frame + channels, 0.0) / channels);
-    }
+    samples.insert(samples.end(), block.begin(), block.begin() + frames * channels);
     if (sf_error(file) != SF_ERR_NO_ERROR) {
       throw BadInput(fmt::format("is truncated or damaged ({}). Copy it again", sf_strerror(file)));
     }
-    if (static_cast<double>(samples.size()) > kMaxSoundSamples) {
-      throw BadInput(
-          fmt::format("has over {:.3g} samples. Cut it into shorter recordings", kMaxSoundSamples));
+    const double most = kMaxSoundSamples * std::min(channels, kMostChannelsAtFullLength);
+    if (static_cast<double>(samples.size()) > most) {
+      throw BadInput(fmt::format("has over {:.3g} samples. Cut it into shorter recordings", most));
     }
   }
   return samples;
+}
+
+// An offset is inaudible, but would pass for a loud, low tone. A channel that was wired the other
+// way round would cancel the others, so each takes the sign in which it agrees with the loudest.
+std::vector<double> mixed_to_mono(std::vector<double>& samples, int channels) {
+  const std::size_t frames = samples.size() / channels;
+  const auto at = [&](int channel, std::size_t n) -> double& {
+    return samples[n * channels + channel];
+  };
+  const auto product = [&](int a, int b) {
+    double sum = 0;
+    for (std::size_t n = 0; n < frames; ++n) sum += at(a, n) * at(b, n);
+    return sum;
+  };
+  int loudest = 0;
+  for (int channel = 0; channel < channels; ++channel) {
+    double sum = 0;
+    for (std::size_t n = 0; n < frames; ++n) sum += at(channel, n);
+    for (std::size_t n = 0; n < frames; ++n) at(channel, n) -= sum / static_cast<double>(frames);
+    if (channel > 0 && product(channel, channel) > product(loudest, loudest)) loudest = channel;
+  }
+  std::vector<double> mono(frames);
+  for (int channel = 0; channel < channels; ++channel) {
+    const double share =
+        (channel != loudest && product(channel, loudest) < 0 ? -1.0 : 1.0) / channels;
+    for (std::size_t n = 0; n < frames; ++n) mono[n] += share * at(channel, n);
+  }
+  return mono;
 }
 
 }  // namespace
@@ -130,35 +172,24 @@ Sound decode_audio(std::string_view bytes) {
   if (bytes.starts_with(kPngMagic))
     throw BadInput("is an image. Set model.topology = \"lattice\", or features.kind = \"none\"");
   MemoryFile memory{bytes};
-  SF_VIRTUAL_IO access{MemoryFile::length, MemoryFile::seek, MemoryFile::read, nullptr,
-                       MemoryFile::tell};
   SF_INFO info{};
-  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(
-      sf_open_virtual(&access, SFM_READ, &info, &memory), sf_close);
+  const SoundFile file = open_sound(memory, info);
   if (!file) {
-    throw BadInput(fmt::format("is not audio, or is truncated ({}). Give WAV, FLAC or Ogg",
+    throw BadInput(fmt::format("is not audio, or is truncated ({}). Give WAV, FLAC, Ogg or MP3",
                                sf_strerror(nullptr)));
   }
 
-  const int container = info.format & SF_FORMAT_TYPEMASK;
-  refuse_unchecked_container(container);
-  Sound sound{static_cast<double>(info.samplerate), read_mono(file.get(), info.channels)};
-  const bool lacks_frames = container == SF_FORMAT_FLAC && info.frames != SF_COUNT_MAX &&
-                            static_cast<sf_count_t>(sound.samples.size()) < info.frames;
-  if (lacks_frames || (container == SF_FORMAT_OGG ? lacks_last_page(bytes)
-                                                  : lacks_declared_samples(file.get(), memory))) {
+  std::vector<double> samples = read_frames(file.get(), info.channels);
+  if (is_cut_short(bytes, info, static_cast<sf_count_t>(samples.size()) / info.channels)) {
     throw BadInput("is truncated: it ends before its recording does. Copy it again");
   }
-  if (sound.samples.empty()) throw BadInput("is empty: it has no samples. Leave it out");
-  if (!std::all_of(sound.samples.begin(), sound.samples.end(),
-                   [](double x) { return std::abs(x) < 1e30; })) {
+  if (samples.empty()) throw BadInput("is empty: it has no samples. Leave it out");
+  if (!std::all_of(samples.begin(), samples.end(), [](double x) { return std::abs(x) < 1e30; })) {
     throw BadInput("has samples that are not finite numbers. Export it again");
   }
+  Sound sound{static_cast<double>(info.samplerate), mixed_to_mono(samples, info.channels)};
   const auto [lowest, highest] = std::minmax_element(sound.samples.begin(), sound.samples.end());
-  if (*highest - *lowest <= dither_range(info.format)) {
-    throw BadInput(fmt::format("is silent{}. Leave it out",
-                               info.channels > 1 ? " in the mean of its channels" : ""));
-  }
+  if (*highest - *lowest <= dither_range(info.format)) throw BadInput("is silent. Leave it out");
   return sound;
 }
 

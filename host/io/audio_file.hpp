@@ -13,8 +13,8 @@ struct Sound {
 
 inline constexpr double kMaxSoundSamples = 1 << 26;
 
-// Any format of libsndfile, as the mean of its channels. Throws BadInput, without the file's name,
-// if it is empty, silent, cut short or no audio.
+// Any format of libsndfile, as the mean of its channels and without a constant offset. Throws
+// BadInput, without the file's name, if it is empty, silent, cut short or no audio.
 Sound decode_audio(std::string_view bytes);
 
 }  // namespace ringsweep

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "host/io/spelling.hpp"
 #include "ringsweep/errors.hpp"
 
 namespace ringsweep {
@@ -66,7 +67,7 @@ std::string take_field(std::string_view& rest, char separator) {
 std::vector<TextLine> content_lines(std::string_view text) {
   if (text.find('\0') != kNowhere) {
     throw BadInput(
-        "the file is neither UTF-8 text nor NPY (UTF-16, a workbook, NPZ or MAT?). Save it as CSV "
+        "the file is neither UTF-8 text nor an array that this key takes (UTF-16?). Save it as CSV "
         "UTF-8, with numpy.save, or with writematrix");
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
@@ -93,6 +94,29 @@ Fields split_fields(std::string_view line, char separator) {
   }
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
   return fields;
+}
+
+Fields split_names(std::string_view line, char separator) {
+  Fields names;
+  for (std::string& field : split_fields(line, separator)) {
+    const bool is_unit = field.size() > 2 && (field.starts_with('[') || field.starts_with('('));
+    if (separator == ' ' && is_unit && !names.empty()) {
+      names.back() += " " + field;
+    } else {
+      names.push_back(std::move(field));
+    }
+  }
+  return names;
+}
+
+bool is_missing_value(std::string_view text) {
+  const std::string_view field = text.substr(0, text.find_first_of("\",;\t |"));
+  return field == "NA" || field == "N/A" || field == "n/a" || field == "#N/A" || text == "\"\"" ||
+         (field.starts_with('#') && (field.ends_with('!') || field.ends_with('?')));
+}
+
+bool is_comment(const TextLine& line) {
+  return (line.text.starts_with('#') || line.text.starts_with('%')) && !is_missing_value(line.text);
 }
 
 bool has_separator(std::string_view line, char separator) {
@@ -122,6 +146,24 @@ bool counts_from_zero(std::span<const std::string> fields) {
   return !fields.empty();
 }
 
+void check_titles(std::span<const TextLine> lines, char separator, std::size_t columns) {
+  for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
+    if (is_comment(lines[i])) continue;
+    const Fields fields = split_fields(lines[i].text, separator);
+    const auto numbers = static_cast<std::size_t>(std::count_if(
+        fields.begin(), fields.end(), [](auto& field) { return parse_number(field).has_value(); }));
+    // Any sentence has spaces, but one that stands apart is no header.
+    const bool in_columns = separator != ' ' || lines[i].number + 1 == lines[i + 1].number;
+    if (2 * numbers <= fields.size() && !(columns > 1 && fields.size() == columns && in_columns))
+      continue;
+    refuse_line(
+        lines[i].number,
+        fmt::format("{} could be a title, or a line of the table below. Start it with #, or "
+                    "remove it",
+                    in_quotes(lines[i].text)));
+  }
+}
+
 void refuse_line(std::size_t line, const std::string& problem) {
   throw BadInput(fmt::format("line {}: {}", line, problem));
 }
@@ -133,17 +175,15 @@ void refuse_encoding(const TextLine& line) {
 double NumberReader::read(const std::string& field, std::size_t line, std::size_t column) {
   const std::optional<double> value = parse_number(field);
   if (!value || !std::isfinite(*value)) {
-    refuse_line(line,
-                fmt::format("\"{}\" in column {} is not a finite number. Write it as in 1234.5",
-                            field, column));
+    refuse_line(line, fmt::format("{} in column {} is not a finite number. Write it as in 1234.5",
+                                  in_quotes(field), column));
   }
   points_ = points_ || field.find('.') != std::string::npos;
   commas_ = commas_ || field.find(',') != std::string::npos;
   if (points_ && commas_) {
-    refuse_line(line,
-                fmt::format("\"{}\": the numbers have both points and commas, so one may mark "
-                            "thousands. Use one decimal mark and no grouping",
-                            field));
+    refuse_line(line, fmt::format("{}: the numbers have both points and commas, so one may mark "
+                                  "thousands. Use one decimal mark and no grouping",
+                                  in_quotes(field)));
   }
   return *value;
 }

@@ -29,6 +29,14 @@ std::vector<TextLine> content_lines(std::string_view text);
 // Unquoted and trimmed, without empty fields at the end. A space splits at every run of blanks.
 Fields split_fields(std::string_view line, char separator);
 
+// The same for a header, where a unit in brackets belongs to the name before it.
+Fields split_names(std::string_view line, char separator);
+
+// A gap or an error in a spreadsheet or R, which must not pass for a comment or a name.
+bool is_missing_value(std::string_view text);
+// In a table that starts with numbers or nodes.
+bool is_comment(const TextLine& line);
+
 // Outside quotes.
 bool has_separator(std::string_view line, char separator);
 
@@ -39,6 +47,9 @@ std::optional<double> parse_number(std::string field);
 bool counts_from_zero(std::span<const std::string> fields);
 
 // These throw BadInput.
+// The last line starts a table. Those above it are passed over as titles, unless one could be a
+// part of the table.
+void check_titles(std::span<const TextLine> lines, char separator, std::size_t columns);
 [[noreturn]] void refuse_line(std::size_t line, const std::string& problem);
 [[noreturn]] void refuse_encoding(const TextLine& line);
 

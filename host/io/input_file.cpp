@@ -10,13 +10,23 @@
 #include <cerrno>
 #include <fstream>
 #include <iostream>
-#include <sstream>
 #include <system_error>
 
 #include "host/io/spelling.hpp"
 #include "ringsweep/errors.hpp"
 
 namespace ringsweep {
+namespace {
+
+std::string read_stream(std::istream& stream, std::size_t most) {
+  std::string bytes;
+  std::array<char, 1 << 16> block;
+  while (stream && bytes.size() <= most)
+    bytes.append(block.data(), stream.read(block.data(), block.size()).gcount());
+  return bytes;
+}
+
+}  // namespace
 
 std::filesystem::path locate(const std::filesystem::path& folder, const std::string& name) {
   std::error_code error;
@@ -29,7 +39,8 @@ std::filesystem::path locate(const std::filesystem::path& folder, const std::str
   return folder / name;
 }
 
-std::string read_file(const std::filesystem::path& path) {
+std::string read_file(const std::filesystem::path& path, std::size_t most) {
+  if (path.empty()) throw BadInput("a file's name is empty. Give one");
   std::ifstream file(path, std::ios::binary);
   if (!file) {
     throw BadInput(fmt::format("cannot read {}: {}. Check the name and its folder", path.string(),
@@ -38,12 +49,13 @@ std::string read_file(const std::filesystem::path& path) {
   if (std::filesystem::is_directory(path)) {
     throw BadInput(fmt::format("{} is a folder. Name a file", path.string()));
   }
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return std::move(bytes).str();
+  std::string bytes = read_stream(file, most);
+  if (file.bad())
+    throw BadInput(fmt::format("cannot read all of {}. Check its disk", path.string()));
+  return bytes;
 }
 
-std::string read_standard_input() { return {std::istreambuf_iterator<char>(std::cin), {}}; }
+std::string read_standard_input(std::size_t most) { return read_stream(std::cin, most); }
 
 std::string file_identity(const std::filesystem::path& path) {
   struct stat status {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -10,9 +11,9 @@ namespace ringsweep {
 // came from a Mac may have its accents as separate characters.
 std::filesystem::path locate(const std::filesystem::path& folder, const std::string& name);
 
-// The whole file. Throws BadInput if it cannot be read.
-std::string read_file(const std::filesystem::path& path);
-std::string read_standard_input();
+// The whole file, or a little over `most` bytes of it. Throws BadInput if it cannot be read.
+std::string read_file(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
+std::string read_standard_input(std::size_t most);
 
 // The same for one file under all its names and links. Empty if there is no such file.
 std::string file_identity(const std::filesystem::path& path);

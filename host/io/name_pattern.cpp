@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <string_view>
 
 #include "host/io/spelling.hpp"
@@ -30,13 +31,16 @@ class Matcher {
   // `rest` is the end of the name, perhaps in another letter case. A field that is already known
   // must have the same value again.
   void match(std::string_view pattern, std::string_view rest, NameReading& reading) {
+    if (++tries_ > kMostTries) {
+      throw BadInput(fmt::format("the name {} fits in too many ways. Use fewer fields and stars",
+                                 in_quotes(name_)));
+    }
     const std::size_t literal = std::min(pattern.find_first_of("{*"), pattern.size());
     if (!rest.starts_with(pattern.substr(0, literal))) return;
     pattern.remove_prefix(literal);
     rest.remove_prefix(literal);
     if (pattern.empty()) {
-      if (rest.empty() && std::find(found.begin(), found.end(), reading) == found.end())
-        found.push_back(reading);
+      if (rest.empty() && seen_.insert(reading).second) found.push_back(reading);
       return;
     }
     if (pattern.front() == '*') {
@@ -60,8 +64,12 @@ class Matcher {
   std::vector<NameReading> found;
 
  private:
+  static constexpr int kMostTries = 1'000'000;
+
   const std::vector<std::string>& fields_;
   std::string_view name_;
+  std::set<NameReading> seen_;
+  int tries_ = 0;
 };
 
 std::vector<std::string> names_in(const fs::path& folder) {
@@ -81,6 +89,8 @@ std::vector<std::string> names_in(const fs::path& folder) {
 }  // namespace
 
 NamePattern::NamePattern(const std::string& text) {
+  constexpr std::size_t kLongest = 4096;
+  if (text.size() > kLongest) throw BadInput("no path is that long. Shorten it");
   for (const fs::path& element : fs::path(text)) {
     const std::string& part = parts_.emplace_back(element.string());
     for (std::size_t open = 0; (open = part.find_first_of("{}", open)) != std::string::npos;) {

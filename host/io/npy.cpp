@@ -89,10 +89,10 @@ struct ElementType {
     return std::bit_cast<double>(bits);
   }
 
-  // Code points of four bytes each, padded with zeros.
+  // Bytes, or code points of four bytes each, padded with zeros.
   [[nodiscard]] std::string text(std::string_view element) const {
-    std::string letters;
-    for (; !element.empty(); element.remove_prefix(4)) {
+    std::string letters(kind == 'S' ? element.substr(0, element.find('\0')) : "");
+    for (; kind == 'U' && !element.empty(); element.remove_prefix(4)) {
       const std::uint64_t code = unsigned_value(element.substr(0, 4), big_endian);
       if (code != 0) letters += utf8_of(static_cast<char32_t>(code));
     }
@@ -150,11 +150,11 @@ Array parse_array(std::string_view bytes, bool may_be_text, bool may_be_stack = 
 
   const std::string_view description = entry(header, "descr");
   const ElementType type = parse_type(description);
-  if (!type.is_real() && !(may_be_text && type.kind == 'U')) {
+  if (!type.is_real() && !(may_be_text && (type.kind == 'U' || type.kind == 'S'))) {
     throw BadInput(
         fmt::format("the array's type {} is not a real number{}. Save it with .astype({})",
-                    description.substr(0, description.find(',')), may_be_text ? " or text" : "",
-                    may_be_text ? "str" : "float"));
+                    shortened(description.substr(0, description.find(','))),
+                    may_be_text ? " or text" : "", may_be_text ? "str" : "float"));
   }
   std::vector<std::size_t> shape = parse_shape(entry(header, "shape"));
   if (shape.size() > (may_be_stack ? 3 : 2)) {

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cctype>
 #include <span>
+#include <utility>
 
+#include "host/io/spelling.hpp"
 #include "host/io/table_layout.hpp"
 #include "ringsweep/errors.hpp"
 
@@ -19,17 +21,6 @@ using Lines = std::span<const TextLine>;
 
 bool contains(std::string_view text, std::string_view any_of) {
   return text.find_first_of(any_of) != std::string_view::npos;
-}
-
-// A gap or an error in a spreadsheet or R, which must not pass for a comment or a header.
-bool is_missing_value(std::string_view text) {
-  const std::string_view field = text.substr(0, text.find_first_of("\",;\t |"));
-  return field == "NA" || field == "N/A" || field == "n/a" || field == "#N/A" || text == "\"\"" ||
-         (field.starts_with('#') && (field.ends_with('!') || field.ends_with('?')));
-}
-
-bool is_comment(const TextLine& line) {
-  return contains(line.text.substr(0, 1), "#%") && !is_missing_value(line.text);
 }
 
 // Loose on purpose: a mistyped number, or one in brackets, must be reported and not skipped as a
@@ -56,7 +47,7 @@ char separator_given_commas(Lines rows, const TextLine* above, Expected expected
   if (!has_numbers_between(first, ',') && first.find(", ") == std::string_view::npos &&
       has_numbers_between(first, ' '))
     return ' ';
-  if (expected != Expected::anything) return ',';
+  if (is_square(expected)) return ',';
   bool all_have_comma = true;
   bool like_thousands = true;
   for (const TextLine& row : rows) {
@@ -91,43 +82,19 @@ char find_separator(Lines rows, const TextLine* above, Expected expected) {
   return ' ';
 }
 
-// Nodes are whole numbers too, so only a header tells them from pandas' numbering.
-void refuse_if_edges_are_numbered(Lines rows, char separator) {
-  const Fields first = split_fields(rows.front().text, separator);
-  const bool has_names = counts_from_zero(first) && (separator != ' ' || first.size() > 2);
-  bool has_index = true;
-  for (std::size_t row = 0; has_index && row < rows.size(); ++row) {
-    const Fields fields = split_fields(rows[row].text, separator);
-    has_index =
-        fields.size() > 2 && fields[0] == std::to_string(row) && !contains(fields[2], ".,e");
-  }
-  if (!has_names && !has_index) return;
-  refuse(rows.front(),
-         fmt::format(
-             "{} that pandas writes. Start the file with a header such as source,target,weight",
-             has_index ? "the first column could be nodes, or the row numbers"
-                       : "this could be an edge, or the column names"));
-}
-
-// pandas numbers the columns and the rows unless told not to, and gives every float a point.
+// pandas numbers the columns and the rows unless told not to.
 void refuse_if_possibly_numbered(Lines rows, char separator, Expected expected) {
   if (rows.size() < 2) return;
   const Fields first = split_fields(rows.front().text, separator);
   if (is_square(expected) && first.size() == rows.size()) return;
-  if (expected == Expected::edges) return refuse_if_edges_are_numbered(rows, separator);
-  const auto has_point = [](const TextLine& row) { return contains(row.text, "."); };
-  if (counts_from_zero(first) &&
-      (first.size() > 2 || std::all_of(rows.begin() + 1, rows.end(), has_point))) {
+  if (counts_from_zero(first)) {
     refuse(rows.front(),
            "this could be data, or the column names that pandas writes. Save with header=False, or "
            "write 0.0 for the first 0 if it is data");
   }
-  const auto is_float = [](const std::string& field) { return contains(field, ".,e"); };
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const Fields fields = split_fields(rows[row].text, separator);
-    if (fields.size() < 2 || fields[0] != std::to_string(row) ||
-        !std::all_of(fields.begin() + 1, fields.end(), is_float))
-      return;
+    if (fields.size() < 2 || fields[0] != std::to_string(row)) return;
   }
   refuse(rows.front(),
          "the first column could be data, or the row numbers that pandas writes. Save with "
@@ -171,8 +138,48 @@ std::optional<TableLayout> header_of_matrix(std::string_view line, std::string_v
   if (std::any_of(names.begin() + 1, names.end(), is_unlike) ||
       std::find(names.begin() + 1, names.end(), row[0]) == names.end())
     return {};
-  names[0].clear();
-  return TableLayout{*separator, std::move(names), {}};
+  std::string corner = std::exchange(names[0], {});
+  return TableLayout{*separator, std::move(names), {}, std::move(corner)};
+}
+
+// A table in which every row starts with a name. The last line shows what its rows are like.
+std::optional<TableLayout> layout_of_named_rows(Lines lines) {
+  std::vector<TextLine> rows(lines.begin(), lines.end());
+  std::erase_if(rows, is_comment);
+  for (const char separator : kSeparators) {
+    const auto values_on = [&](const TextLine& line) {
+      const Fields fields = split_fields(line.text, separator);
+      return fields.empty() ? fields : Fields(fields.begin() + 1, fields.end());
+    };
+    const auto is_row = [&](const TextLine& line) {
+      const Fields values = values_on(line);
+      return std::any_of(values.begin(), values.end(), is_number);
+    };
+    if (rows.size() < 2 || !is_row(rows.back())) continue;
+    const std::size_t columns = values_on(rows.back()).size();
+    auto first = std::find_if(rows.begin(), rows.end(), is_row);
+    TableLayout layout{separator, Fields(columns + 1), {first, rows.end()}};
+    if (counts_from_zero(values_on(*first))) {
+      refuse(*first,
+             "this could be data, or the column names that pandas writes. Give the columns other "
+             "names, or write 0.0 for the first 0 if it is data");
+    }
+    Fields names = first == rows.begin() ? Fields() : split_names((first - 1)->text, separator);
+    const bool has_corner = names.size() == columns + 1;
+    if (has_corner) {
+      layout.corner = names.front();
+      names.erase(names.begin());
+    }
+    if (has_corner || (names.size() == columns && columns > 1)) {
+      std::copy(names.begin(), names.end(), layout.header.begin() + 1);
+      --first;
+    } else {
+      for (std::size_t k = 0; k < columns; ++k) layout.header[k + 1] = std::to_string(k);
+    }
+    check_titles({rows.begin(), first + 1}, separator, columns + 1);
+    return layout;
+  }
+  return std::nullopt;
 }
 
 // lines.size() if there is none.
@@ -216,15 +223,15 @@ const TextLine* line_above(Lines lines, std::size_t first) {
 }
 
 // The line above the numbers, if it names as many columns as they have.
-Fields find_header(const TextLine* above, char separator, std::size_t columns) {
+Fields find_header(const TextLine* above, const TextLine& first, char separator,
+                   std::size_t columns) {
   if (above == nullptr) return {};
   const bool comment = is_comment(*above);  // which is how numpy.savetxt writes a header
-  Fields header = split_fields(above->text.substr(comment ? 1 : 0), separator);
+  Fields header = split_names(above->text.substr(comment ? 1 : 0), separator);
   if (!comment && columns == 1 && has_loose_digit(above->text)) {
-    refuse(
-        *above,
-        fmt::format("\"{}\" could be a title or a mistyped number. Correct it, or start it with #",
-                    above->text));
+    refuse(*above,
+           fmt::format("{} could be a title or a mistyped number. Correct it, or start it with #",
+                       in_quotes(above->text)));
   }
   if (!comment && separator != ' ' && header.size() > columns) {
     refuse(
@@ -232,14 +239,21 @@ Fields find_header(const TextLine* above, char separator, std::size_t columns) {
         fmt::format("{} names, but {} values in the row below. Fill the empty column or remove it",
                     header.size(), columns));
   }
+  const bool like_header = header.size() > 1 || split_fields(above->text, ' ').size() == columns;
+  if (header.size() != columns && !comment && columns > 1 && like_header &&
+      above->number + 1 == first.number) {
+    refuse(*above, fmt::format("{} could be a title or a header, but does not name each of the {} "
+                               "columns. Correct it, or start it with #",
+                               in_quotes(above->text), columns));
+  }
   if (header.size() != columns) return {};
 
   if (std::none_of(header.begin(), header.end(), is_number)) return header;
   if (comment) return {};
-  refuse(*above,
-         fmt::format(
-             "this mixes words and numbers. Make \"{}\" a number, or give only names in a header",
-             header.front()));
+  refuse(
+      *above,
+      fmt::format("this mixes words and numbers. Make {} a number, or give only names in a header",
+                  in_quotes(header.front())));
 }
 
 }  // namespace
@@ -256,17 +270,23 @@ TableLayout layout_of_numbers(std::string_view text, Expected expected) {
     std::optional<TableLayout> layout = header_with_index(lines[i].text, lines[i + 1].text);
     if (!layout && is_square(expected)) layout = header_of_matrix(lines[i].text, lines[i + 1].text);
     if (layout) {
+      check_titles(Lines(lines).first(i + 1), layout->separator, layout->header.size());
       layout->rows = rows_from(i + 1);
       return *layout;
     }
   }
 
   std::vector<TextLine> rows = rows_from(first);
+  if (rows.empty() && expected != Expected::anything) {
+    if (std::optional<TableLayout> layout = layout_of_named_rows(lines)) return *layout;
+  }
   if (rows.empty()) throw BadInput("the file has no numbers. Give at least one row");
   const TextLine* above = line_above(lines, first);
   const char separator = find_separator(rows, above, expected);
   const std::size_t columns = split_fields(rows.front().text, separator).size();
-  Fields header = columns == 0 ? Fields() : find_header(above, separator, columns);
+  Fields header = columns == 0 ? Fields() : find_header(above, rows.front(), separator, columns);
+  const auto start = header.empty() || is_comment(*above) ? first : above - lines.data();
+  check_titles(Lines(lines).first(start + 1), separator, columns);
   if (header.empty()) refuse_if_possibly_numbered(rows, separator, expected);
   return {separator, std::move(header), std::move(rows)};
 }

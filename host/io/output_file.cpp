@@ -69,6 +69,7 @@ void remove_own_unfinished_file() {
 }
 
 void check_output(const OutputRequest& request) {
+  if (request.path.empty()) throw BadInput("-o is empty. Name a file, such as out.h5");
   const fs::path path = resolved(request.path);
   const std::string name = request.path.string();
   std::error_code error;
@@ -81,6 +82,8 @@ void check_output(const OutputRequest& request) {
       throw BadInput(fmt::format("-o: {} is an input of this sweep. Choose another name", name));
     }
   }
+  if (path.extension() == ".log" && path.parent_path().extension() == ".journal")
+    throw BadInput(fmt::format("-o: {} is named like a journal. Choose another name", name));
   if (fs::exists(fs::symlink_status(path, error)) && !request.may_replace()) {
     throw BadInput(
         fmt::format("-o: {} exists. Choose another name, or add --overwrite to replace it", name));
@@ -93,8 +96,8 @@ void check_output(const OutputRequest& request) {
   fs::space_info space{};
   const auto lacks_room = [&] {
     space = fs::space(folder, error);
-    return space.capacity > 0 &&
-           request.bytes + request.journal_bytes > static_cast<double>(space.available);
+    return space.capacity > 0 && request.bytes + request.journal_bytes - request.freed_bytes >
+                                     static_cast<double>(space.available);
   };
   if (lacks_room() && !request.tag.empty()) remove_unfinished_files(path, request.tag, false);
   if (lacks_room()) {

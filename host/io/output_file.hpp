@@ -17,6 +17,7 @@ struct OutputRequest {
   std::string tag{};                            // marks the unfinished files of one sweep
   // Whether the file that stands there now may be replaced even without `overwrite`.
   std::function<bool()> gives_way{};
+  double freed_bytes = 0;  // by what will be deleted before it is written
 
   [[nodiscard]] bool may_replace() const { return overwrite || (gives_way && gives_way()); }
 };

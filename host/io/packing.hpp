@@ -60,6 +60,11 @@ class Unpacker {
   explicit Unpacker(std::string_view bytes) : bytes_(bytes) {}
 
   [[nodiscard]] bool is_empty() const { return bytes_.empty(); }
+  [[nodiscard]] std::size_t size() const { return bytes_.size(); }
+
+  [[noreturn]] static void refuse() {
+    throw RunFailure("a journal is not in this program's format. Delete it, and run again");
+  }
 
   template <class T>
   T get() {
@@ -68,12 +73,13 @@ class Unpacker {
     return value;
   }
 
-  std::uint64_t get_count() {
+  std::uint64_t get_count(std::uint64_t most = UINT64_MAX) {
     std::uint64_t count = 0;
     for (unsigned shift = 0, byte = 0x80; byte >= 0x80 && shift < 64; shift += 7) {
       byte = get<std::uint8_t>();
       count |= std::uint64_t{byte & 0x7FU} << shift;
     }
+    if (count > most) refuse();
     return count;
   }
 
@@ -87,8 +93,7 @@ class Unpacker {
 
  private:
   std::string_view take(std::uint64_t count, std::size_t each) {
-    if (count > bytes_.size() / each)
-      throw RunFailure("a journal is not in this program's format. Delete it, and run again");
+    if (count > bytes_.size() / each) refuse();
     const std::string_view taken = bytes_.substr(0, count * each);
     bytes_.remove_prefix(taken.size());
     return taken;

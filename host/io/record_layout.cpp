@@ -19,7 +19,7 @@ struct Header {
 };
 
 // A label may be "#1" or "%", so only a mark that stands apart starts a comment for certain.
-bool is_comment(const TextLine& line, const Header& header) {
+bool is_remark(const TextLine& line, const Header& header) {
   if (!line.text.starts_with('#') && !line.text.starts_with('%')) return false;
   const Fields fields = split_fields(line.text, header.separator);
   const bool fits = fields.size() == header.names.size();
@@ -72,26 +72,27 @@ void check_names(const TextLine& line, const Fields& names) {
   }
   std::sort(sorted.begin(), sorted.end());
   if (const auto twice = std::adjacent_find(sorted.begin(), sorted.end()); twice != sorted.end()) {
-    refuse_line(line.number, fmt::format("two columns are named \"{}\". Rename one", *twice));
+    refuse_line(line.number,
+                fmt::format("two columns are named {}. Rename one", in_quotes(*twice)));
   }
 }
 
 TableLayout layout_below(const Header& header, Lines lines) {
   check_names(lines[header.index], header.names);
+  check_titles(lines.first(header.index + 1), header.separator, header.names.size());
   TableLayout layout{header.separator, header.names, {}};
   for (const TextLine& line : lines.subspan(header.index + 1)) {
-    if (!is_comment(line, header)) layout.rows.push_back(line);
+    if (!is_remark(line, header)) layout.rows.push_back(line);
   }
   return layout;
 }
 
 }  // namespace
 
-std::optional<TableLayout> layout_with_column(std::string_view text, std::string_view name,
-                                              bool may_be_spaced) {
+std::optional<TableLayout> layout_with_column(std::string_view text, std::string_view name) {
   const std::vector<TextLine> lines = content_lines(text);
   const std::optional<Header> header = find_header(lines, name);
-  if (!header || (header->separator == ' ' && !may_be_spaced)) return std::nullopt;
+  if (!header) return std::nullopt;
   return layout_below(*header, lines);
 }
 

@@ -78,6 +78,20 @@ void compress(hid_t creation, const ChunkGrid& chunks) {
   check(H5Pset_deflate(creation, 1));
 }
 
+// HDF5 has checksums only for chunks and for its own headers, where a single value can lie. Deflate
+// brings its own.
+void add_checksums(hid_t creation, const std::vector<hsize_t>& shape) {
+  if (shape.empty()) {
+    check(H5Pset_layout(creation, H5D_COMPACT));
+    return;
+  }
+  std::vector<hsize_t> extent = shape;
+  const ChunkGrid chunks({shape.begin(), shape.end()}, true);
+  if (chunks.exists()) extent.assign(chunks.extent().begin(), chunks.extent().end());
+  check(H5Pset_chunk(creation, static_cast<int>(extent.size()), extent.data()));
+  check(H5Pset_fletcher32(creation));
+}
+
 void write_run(hid_t dataset, Storage storage, std::uint64_t first, std::uint64_t count,
                const void* values) {
   const Handle type = type_of(storage);
@@ -163,7 +177,12 @@ Variable& ResultWriter::File::create(const VariableSpec& spec, const std::vector
   if (spec.storage != Storage::text) check(H5Pset_fill_time(creation.id(), H5D_FILL_TIME_NEVER));
   if (real) check(H5Pset_fill_value(creation.id(), H5T_NATIVE_DOUBLE, &kFill));
   const ChunkGrid chunks({shape.begin(), shape.end()}, spec.compressed);
-  if (chunks.exists()) compress(creation.id(), chunks);
+  const bool is_empty = std::find(shape.begin(), shape.end(), 0) != shape.end();
+  if (chunks.exists()) {
+    compress(creation.id(), chunks);
+  } else if (spec.checked && spec.storage != Storage::text && !is_empty) {
+    add_checksums(creation.id(), shape);
+  }
 
   const Handle space(shape.empty()
                          ? H5Screate(H5S_SCALAR)
@@ -197,6 +216,9 @@ ResultWriter::ResultWriter(const std::filesystem::path& path) : file_(std::make_
   check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18));
   // Variable buffers already. The sieve would read 64 KB back for every short piece.
   check(H5Pset_sieve_buf_size(access.id(), 0));
+  // Chunks are written in order, so each variable needs room for only one, of up to 256 kB.
+  constexpr std::size_t kChunkSlots = 7;
+  check(H5Pset_cache(access.id(), 0, kChunkSlots, 257 << 10, 1));
   file_->handle = Handle(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation.id(), access.id()));
 }
 
@@ -218,7 +240,8 @@ void ResultWriter::add_index(const std::string& name, std::uint64_t length) {
   // netCDF's mark for a dimension without a coordinate. The data set is never given any space.
   const std::string mark =
       fmt::format("This is a netCDF dimension but not a netCDF variable.{:10}", length);
-  const hid_t scale = file_->create({name, Storage::int8, {}, {}}, {length}).dataset_->handle.id();
+  const hid_t scale = file_->create({name, Storage::int8, {}, {}, false, {}, false}, {length})
+                          .dataset_->handle.id();
   check(H5DSset_scale(scale, mark.c_str()));
   file_->dimensions[name] = {scale, length};
 }

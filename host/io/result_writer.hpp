@@ -25,6 +25,7 @@ struct VariableSpec {
   std::string description;
   bool compressed = false;           // for variables that are mostly alike and are written in order
   std::vector<std::string> words{};  // text: an element is pushed as its index among these
+  bool checked = true;  // by checksums, which would slow down the scattered writes of instances
 };
 
 // Whole chunks of a variable, as the file stores them.

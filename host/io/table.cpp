@@ -1,12 +1,13 @@
 #include "host/io/table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
-#include "host/io/graph_table.hpp"
 #include "host/io/spelling.hpp"
+#include "host/io/text_table.hpp"
 
 namespace ringsweep {
 namespace {
@@ -23,8 +24,10 @@ bool starts_with_index(const NumberTable& table) {
 
 NumberTable without_first_column(const NumberTable& table) {
   NumberTable rest{{table.header.begin() + 1, table.header.end()}, table.columns - 1, {}};
-  for (std::size_t row = 0; row < table.rows(); ++row)
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    rest.row_names.push_back(fmt::format("{}", table.row(row).front()));
     rest.values.insert(rest.values.end(), table.row(row).begin() + 1, table.row(row).end());
+  }
   return rest;
 }
 
@@ -32,16 +35,12 @@ bool is_gap(const std::string& field) {
   return field.empty() || field == "NA" || !std::isfinite(parse_number(field).value_or(0));
 }
 
-NumberTable numbers_in(const TextTable& text, const std::vector<std::size_t>& columns,
-                       bool may_have_gaps = false) {
-  NumberTable table{{}, columns.size(), {}};
-  for (const std::size_t column : columns) {
-    if (!text.header().empty()) table.header.push_back(text.header()[column]);
-  }
+NumberTable numbers_in(const TextTable& text, bool may_have_gaps) {
+  NumberTable table{text.header(), text.columns(), {}, text.row_names(), text.corner()};
   NumberReader numbers;
   for (std::size_t row = 0; row < text.rows(); ++row) {
     const Record record = text.row(row);
-    for (const std::size_t column : columns) {
+    for (std::size_t column = 0; column < table.columns; ++column) {
       const std::string& field = record.fields[column];
       table.values.push_back(may_have_gaps && is_gap(field)
                                  ? NAN
@@ -61,21 +60,14 @@ bool is_named_like_row_numbers(std::string_view column) {
 
 NumberTable parse_table(std::string_view bytes, Expected expected) {
   if (bytes.starts_with(kNpyMagic)) return parse_npy(bytes, expected == Expected::sparse);
-  if (expected == Expected::edges) {
-    if (const std::optional<TextTable> named = named_edges_in(bytes))
-      return numbers_in(*named, edge_columns(*named));
-  }
-  const TextTable text(layout_of_numbers(bytes, expected));
-  std::vector<std::size_t> columns(text.columns());
-  std::iota(columns.begin(), columns.end(), 0);
-  if (is_square(expected)) order_like_rows(text, columns);
-  return numbers_in(text, columns, expected == Expected::sparse);
+  return numbers_in(TextTable(layout_of_numbers(bytes, expected)), expected == Expected::sparse);
 }
 
 NumberTable as_vectors(NumberTable table) {
   if (starts_with_index(table)) table = without_first_column(table);
   if (table.columns > 1) return table;
-  return {{}, table.values.size(), std::move(table.values)};
+  const bool named = !table.row_names.empty();
+  return {std::move(table.row_names), table.values.size(), std::move(table.values), {}, {}, named};
 }
 
 }  // namespace ringsweep

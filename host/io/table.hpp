@@ -13,7 +13,10 @@ namespace ringsweep {
 struct NumberTable {
   std::vector<std::string> header;  // empty if there is none
   std::size_t columns = 0;
-  std::vector<double> values;  // by row, and finite unless Expected::sparse
+  std::vector<double> values;            // by row, and finite unless Expected::sparse
+  std::vector<std::string> row_names{};  // likewise empty if there are none
+  std::string corner{};                  // what the header calls them
+  bool header_was_index = false;         // it named the rows of a column that has become a row
 
   [[nodiscard]] std::size_t rows() const { return columns == 0 ? 0 : values.size() / columns; }
   [[nodiscard]] std::span<const double> row(std::size_t index) const {
@@ -30,7 +33,7 @@ struct NumberStack {
 // What a table must be, which rules out some readings of its text.
 enum class Expected : std::uint8_t {
   anything,
-  edges,
+  per_node,  // its rows may start with names
   square,
   sparse,  // square, and perhaps with gaps, which are NaN
 };

@@ -63,4 +63,18 @@ Fields TextTable::row_names() const {
   return names;
 }
 
+std::string label_from(const std::string& field) {
+  const std::optional<double> value = parse_number(field);
+  return value && field == fmt::format("{:.18e}", *value) ? fmt::format("{}", *value) : field;
+}
+
+std::vector<std::string> parse_names(std::string_view bytes, std::string_view name) {
+  if (bytes.starts_with(kNpyMagic)) return parse_npy_names(bytes);
+  const TextTable table(layout_of_names(bytes, name));
+  std::vector<std::string> names;
+  for (const Record& record : table.records())
+    names.push_back(label_from(record.fields[table.column(name).value_or(0)]));
+  return names;
+}
+
 }  // namespace ringsweep

@@ -24,6 +24,7 @@ class TextTable {
 
   // As written; empty if there is none.
   [[nodiscard]] const Fields& header() const { return layout_.header; }
+  [[nodiscard]] const std::string& corner() const { return layout_.corner; }
   // In any letter case.
   [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
 
@@ -44,5 +45,10 @@ class TextTable {
   std::size_t written_columns_ = 0;
   std::size_t index_columns_ = 0;
 };
+
+// One name in each row: an NPY array, a single column, or the column `name` of a table.
+std::vector<std::string> parse_names(std::string_view bytes, std::string_view name);
+// numpy.savetxt writes the label 3 as 3.000000000000000000e+00. Anything else stays as it is.
+std::string label_from(const std::string& field);
 
 }  // namespace ringsweep

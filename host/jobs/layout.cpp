@@ -10,6 +10,15 @@ void push_padded(Variable& variable, std::span<const double> values, std::size_t
   for (std::size_t j = 0; j < length; ++j) variable.push(j < values.size() ? values[j] : kNaN);
 }
 
+void add_oscillator_axis(const SweepConfig& config, std::uint32_t size, ResultWriter& writer) {
+  const Axis axis = counting_axis("oscillator", "oscillator j", size);
+  add_axis(writer, axis);
+  if (!config.network || config.network->node_names.empty()) return;
+  writer.add_coordinate(
+      {"node", Storage::text, {axis.name}, "name of the node", false, config.network->node_names},
+      axis.values);
+}
+
 ResultLayout::ResultLayout(const SweepConfig& config, const Survey& survey)
     : CellLayout(config),
       survey_(survey),
@@ -72,12 +81,13 @@ void ResultLayout::add_axes(ResultWriter& writer) const {
   } else if (config_.output.instances) {
     writer.add_index("sample", config_.start.samples);
   }
-  const bool listed = config_.network && (config_.network->omega.law == Law::given ||
+  const bool listed = config_.network && (!config_.network->node_names.empty() ||
+                                          config_.network->omega.law == Law::given ||
                                           config_.network->kappa.law == Law::given);
   if (plane || listed || config_.output.frequencies || config_.pattern.kind != PatternKind::none ||
       config_.output.phases || config_.output.crossings || config_.study == Study::tolerance ||
       config_.study == Study::rare) {
-    add_axis(writer, counting_axis("oscillator", "oscillator j", survey_.largest_size));
+    add_oscillator_axis(config_, survey_.largest_size, writer);
   }
 }
 
@@ -118,7 +128,9 @@ void ResultLayout::begin(ResultWriter& writer, const JobSetting& setting) {
 
 Variable& ResultLayout::add_instances(ResultWriter& writer, const VariableSpec& spec,
                                       bool over_time) {
-  Variable& variable = writer.add_variable(spec);
+  VariableSpec unchecked = spec;
+  unchecked.checked = false;
+  Variable& variable = writer.add_variable(unchecked);
   if (earlier_ != nullptr)
     extended_.push_back({variable, {*earlier_, spec.name}, over_time ? config_.time_count() : 1});
   return variable;

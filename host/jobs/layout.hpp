@@ -10,6 +10,9 @@
 
 namespace ringsweep {
 
+// The dimension `oscillator`, with the names of the nodes as the coordinate `node`.
+void add_oscillator_axis(const SweepConfig& config, std::uint32_t size, ResultWriter& writer);
+
 // Invalid cells, and rings smaller than the largest, are padded with NaN.
 void push_padded(Variable& variable, std::span<const double> values, std::size_t length);
 

@@ -61,13 +61,15 @@ void PlaneMeasures::finish_cell(const CellPlan& plan, bool is_whole) {
       boundary_entropy_->push(found.boundary);
     }
     if (exponent_ == nullptr) continue;
-    const Uncertainty found = is_whole ? uncertainty_of(grid, radians_per_point(plan)) : Uncertainty();
+    const Uncertainty found =
+        is_whole ? uncertainty_of(grid, radians_per_point(plan)) : Uncertainty();
     push_padded(*uncertain_share_, found.shares, distances_.size());
     exponent_->push(found.fit.exponent);
     error_->push(found.fit.error);
     prefactor_->push(found.fit.prefactor);
     crowded_->push(found.fit.crowded);
-    largest_fitted_->push(found.fitted > 0 ? static_cast<double>(distances_[found.fitted - 1]) : kNaN);
+    largest_fitted_->push(found.fitted > 0 ? static_cast<double>(distances_[found.fitted - 1])
+                                           : kNaN);
     status_->push(static_cast<int>(found.status));
   }
 }

@@ -170,8 +170,7 @@ void WindowOutput::record(const PieceResults& part) {
 void WindowOutput::finish_cell(const CellPlan& plan, std::uint64_t samples) {
   std::uint64_t digit = plan.index * sums_.size() * means_.size() * ExactMean::kDigits;
   for (std::size_t point = 0; point < sums_.size(); ++point) {
-    const bool known =
-        plan.has_score && layout_.time_at(plan, point) > plan.cell.window_from;
+    const bool known = plan.has_score && layout_.time_at(plan, point) > plan.cell.window_from;
     for (std::size_t k = 0; k < means_.size(); ++k, digit += ExactMean::kDigits) {
       ExactMean sum = std::exchange(sums_[layout_.time_ranks()[point]][k], {});
       if (earlier_sums_) sum.add_digits(*earlier_sums_, digit);

@@ -8,9 +8,13 @@ QueryOutput::QueryOutput(const SweepConfig& config, const Roster& roster, const 
                          ResultWriter& writer)
     : config_(config), roster_(roster), layout_(layout) {
   const Dimensions times = config.time_axis ? Dimensions{config.time_axis->name} : Dimensions{};
-  mismatch_ = &writer.add_variable({"mismatch", layout.real(),
+  mismatch_ = &writer.add_variable({"mismatch",
+                                    layout.real(),
                                     layout.ring_axes() + times + Dimensions{"template", "query"},
-                                    "one minus the score"});
+                                    "one minus the score",
+                                    false,
+                                    {},
+                                    false});
 
   std::vector<std::string> labels = roster.labels();
   labels.insert(labels.end(), {std::string(kNoneOfThese), ""});

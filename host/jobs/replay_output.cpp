@@ -76,7 +76,7 @@ void write_numbers(const SweepConfig& config, const Course& course, ResultWriter
 
 void write_course(const SweepConfig& config, const Course& course, ResultWriter& writer) {
   writer.add_axis("time", Storage::float64, course.times, "time t");
-  add_axis(writer, counting_axis("oscillator", "oscillator j", course.plan.size));
+  add_oscillator_axis(config, course.plan.size, writer);
   write_numbers(config, course, writer);
   write_start(config, course, writer);
 

@@ -43,7 +43,9 @@ void unpack_scores(Unpacker& unpacker, std::vector<Outcome>& outcomes) {
   for (Outcome& outcome : outcomes) outcome.mismatch = INFINITY;
   std::uint64_t place = 0;
   for (std::uint64_t entry = unpacker.get_count(); entry != 0; entry = unpacker.get_count()) {
-    Outcome& outcome = outcomes.at((place += entry / 2) - 1);
+    place += entry / 2;
+    if (place - 1 >= outcomes.size()) Unpacker::refuse();
+    Outcome& outcome = outcomes[place - 1];
     outcome.slipped = static_cast<std::int32_t>(entry % 2);
     outcome.mismatch = unpacker.get<Real>();
   }
@@ -67,15 +69,17 @@ void pack_results(const SweepConfig& config, const FinishedBatch& finished, Pack
 }
 
 template <class Real>
-void unpack_results(const SweepConfig& config, Unpacker& unpacker, Results& results) {
-  results.outcomes.resize(unpacker.get_count());
+void unpack_results(const SweepConfig& config, Unpacker& unpacker, FinishedBatch& finished) {
+  Results& results = finished.results;
+  const std::uint64_t most = range_of(config, finished.batch).size() * config.observation_count();
+  results.outcomes.resize(unpacker.get_count(most));
   if (config.recognition) return unpack_scores<Real>(unpacker, results.outcomes);
 
   for (Outcome& outcome : results.outcomes) outcome.winding = unpacker.get<std::int32_t>();
   for (const auto field : real_fields(config)) {
     for (Outcome& outcome : results.outcomes) outcome.*field = unpacker.get<Real>();
   }
-  results.phases.resize(unpacker.get_count());
+  results.phases.resize(unpacker.get_count(unpacker.size()));
   for (double& phase : results.phases) phase = unpacker.get<Real>();
   unpacker.get_list(results.crossings);
   unpacker.get_list(results.tallies);
@@ -92,7 +96,7 @@ void pack_findings(const std::vector<Finding>& findings, Packer& packer) {
 }
 
 void unpack_findings(Unpacker& unpacker, std::vector<Finding>& findings) {
-  findings.resize(unpacker.get_count());
+  findings.resize(unpacker.get_count(unpacker.size()));
   for (Finding& finding : findings) {
     finding.rings = unpacker.get_count();
     unpacker.get_list(finding.bytes);
@@ -117,15 +121,16 @@ void pack_batch(const SweepConfig& config, const FinishedBatch& finished, Packer
 
 FinishedBatch unpack_batch(const SweepConfig& config, CellPlanner& planner, Unpacker& unpacker) {
   Batch batch;
-  for (auto rest = unpacker.get<Range>(); rest.size() > 0;)
-    batch.push_back(take_piece(config, planner, rest));
+  auto rest = unpacker.get<Range>();
+  if (rest.first >= rest.end || rest.end > config.instance_count()) Unpacker::refuse();
+  while (rest.size() > 0) batch.push_back(take_piece(config, planner, rest));
   FinishedBatch finished = with_groups(std::move(batch));
   if (config.study != Study::none) {
     unpack_findings(unpacker, finished.findings);
   } else if (config.precision == Precision::float32) {
-    unpack_results<float>(config, unpacker, finished.results);
+    unpack_results<float>(config, unpacker, finished);
   } else {
-    unpack_results<double>(config, unpacker, finished.results);
+    unpack_results<double>(config, unpacker, finished);
   }
   return finished;
 }

@@ -8,7 +8,6 @@
 #include <set>
 #include <unordered_map>
 
-#include "host/io/delimited.hpp"
 #include "host/io/spelling.hpp"
 #include "ringsweep/errors.hpp"
 
@@ -37,24 +36,34 @@ class Numbering {
   std::map<std::string, std::uint32_t> numbers_;
 };
 
-// "1" and "1.0" would silently be two labels or groups, which is hardly ever meant.
-void refuse_other_spellings(const RecognitionConfig& recognition, std::string Item::*field,
-                            std::string_view what) {
-  const std::vector<std::string> stored = distinct(recognition.templates, field);
+// "1" and "1.0", or "Yes" and "yes", would silently be two labels, which is hardly ever meant. The
+// templates themselves may tell such labels apart, as they would letters.
+void refuse_other_labels(const RecognitionConfig& recognition) {
+  const std::vector<std::string> stored = distinct(recognition.templates, &Item::label);
   const std::set<std::string> known(stored.begin(), stored.end());
-  std::map<double, std::string> by_value;
-  for (const std::string& name : stored) {
-    if (const std::optional<double> value = parse_number(name); value && std::isfinite(*value))
-      by_value.emplace(*value, name);
-  }
+  std::map<std::string, std::string> by_spelling;
+  for (const std::string& name : stored) by_spelling.emplace(plain_spelling(name), name);
   for (const DataSet* set : {&recognition.queries, &recognition.tuning}) {
-    for (const std::string& name : distinct(*set, field)) {
-      const std::optional<double> value = parse_number(name);
-      if (known.contains(name) || !value || !std::isfinite(*value) || !by_value.contains(*value))
-        continue;
+    for (const std::string& name : distinct(*set, &Item::label)) {
+      const auto twin = by_spelling.find(plain_spelling(name));
+      if (known.contains(name) || twin == by_spelling.end()) continue;
       throw BadInput(
-          fmt::format("{} has the {} \"{}\" where data.templates has \"{}\". Spell them alike",
-                      set->key, what, name, by_value[*value]));
+          fmt::format("{} has the label {} where data.templates has {}. Spell them alike", set->key,
+                      in_quotes(name), in_quotes(twin->second)));
+    }
+  }
+}
+
+// A group under two spellings would be left out under only one of them.
+void refuse_other_groups(const RecognitionConfig& recognition) {
+  std::map<std::string, std::pair<std::string, const DataSet*>> by_spelling;
+  for (const DataSet* set : {&recognition.templates, &recognition.queries, &recognition.tuning}) {
+    for (const std::string& name : distinct(*set, &Item::group)) {
+      const auto& [first, owner] =
+          by_spelling.try_emplace(plain_spelling(name), name, set).first->second;
+      if (first == name) continue;
+      throw BadInput(fmt::format("{} has the group {} where {} has {}. Spell them alike", set->key,
+                                 in_quotes(name), owner->key, in_quotes(first)));
     }
   }
 }
@@ -67,7 +76,7 @@ void require_groups(const RecognitionConfig& recognition) {
                     "column or field `group`",
                     set->key));
   }
-  refuse_other_spellings(recognition, &Item::group, "group");
+  refuse_other_groups(recognition);
 }
 
 }  // namespace
@@ -82,7 +91,7 @@ Roster::Roster(const RecognitionConfig& recognition, bool has_threshold)
         kNoneOfThese));
   }
   if (leaves_group_out_) require_groups(recognition);
-  refuse_other_spellings(recognition, &Item::label, "label");
+  if (recognition.labelled) refuse_other_labels(recognition);
   if (recognition.queries.has_groups) query_groups_ = distinct(recognition.queries, &Item::group);
 
   Numbering labels(labels_);
@@ -129,17 +138,18 @@ void Roster::check_answer(const RecognitionConfig& recognition, std::size_t samp
   std::string problem = "and the protocol \"pairs\" needs templates with another. Add some";
   if (label == none()) {
     problem = fmt::format(
-        "which no template has. The nearest is \"{}\". Correct it, add a template, or set "
+        "which no template has{}. Correct it, add a template, or set "
         "task.threshold so that a query can be {}",
-        nearest_key(item.label, labels_), kNoneOfThese);
+        suggestion(item.label, labels_), kNoneOfThese);
   } else if (!has_own) {
-    problem = fmt::format("which no template has {}. Add one, or leave the query out",
-                          leaves_group_out_ ? fmt::format("outside its group \"{}\"", item.group)
-                                            : "but the query itself");
+    problem =
+        fmt::format("which no template has {}. Add one, or leave the query out",
+                    leaves_group_out_ ? fmt::format("outside its group {}", in_quotes(item.group))
+                                      : "but the query itself");
   }
-  throw BadInput(fmt::format("{}: {} has the label \"{}\", {}",
-                             sample < query_count_ ? "data.queries" : "data.tuning", item.name,
-                             item.label, problem));
+  throw BadInput(fmt::format("{}: {} has the label {}, {}",
+                             sample < query_count_ ? "data.queries" : "data.tuning",
+                             shortened(item.name, 200), in_quotes(item.label), problem));
 }
 
 std::string note_on_copies(const RecognitionConfig& recognition, const Roster& roster) {

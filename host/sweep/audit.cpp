@@ -52,6 +52,15 @@ std::vector<Trace> traces_of(const Work& work, const Results& results) {
   return traces;
 }
 
+// Noise puts a corner into every step. A delay off the grid carries it into the middle of another,
+// which then errs at random by a small part of the noise itself.
+Nudge rough_push(const CellPlan& plan, std::uint32_t pattern) {
+  const Cell& cell = plan.cell;
+  const double kick = cell.network.noise * std::sqrt(cell.step);
+  return {pattern, static_cast<float>(kick * std::min(cell.network.reach * cell.step, 0.1) / 8),
+          steps_to_reach(cell.step, plan.audit_step)};
+}
+
 struct Verdict {
   Outcome outcome;
   Discrepancy error;
@@ -123,7 +132,8 @@ class Auditor {
     constexpr double kAnotherWay = 0.5;
     // W at a fixed time jumps as a θ passes π. Where the phases agree, that is no fault if a change
     // within their tolerance does the same.
-    const bool caught_slipping = config_.task == Task::evolve && !error.phases_differ() && !error.window_differs();
+    const bool caught_slipping =
+        config_.task == Task::evolve && !error.phases_differ() && !error.window_differs();
     const auto radians = static_cast<float>(caught_slipping ? kAuditTolerance : kNudgeRadians);
 
     const auto explains = [&](const Nudge& first) {
@@ -131,7 +141,8 @@ class Auditor {
       return std::any_of(nudged.begin(), nudged.end(), [&](const Trace& trace) {
         const Discrepancy change = discrepancy(config_, ring.plan.cell, trace, fine);
         if (error.phases_differ()) return change.radians >= std::min(error.radians, kAnotherWay);
-        if (error.window_differs()) return change.window >= std::min(error.window, kAnotherWay);
+        if (error.statistic > kAuditTolerance) return change.statistic >= error.statistic;
+        if (error.window_differs()) return change.gained >= std::min(error.gained, kAnotherWay);
         return change.other_winding;
       });
     };
@@ -150,6 +161,8 @@ class Auditor {
       // Where phases are not locked, the least error of a frequency adds up in proportion to the
       // time, and so outgrows pushes of random sign.
       if (explains({pattern, kSteadyShare * radians, period, true})) return true;
+      if (const Nudge rough = rough_push(ring.plan, pattern); rough.radians > 0 && explains(rough))
+        return true;
     }
     if (config_.network) return false;
     // A ring can also forget its start, and only later hover near an unstable state.
@@ -172,9 +185,10 @@ class Auditor {
         "{:g} or less{}{}",
         ring_name(config_, plan.index, ring.first_sample),
         error.phases_differ() ? fmt::format("by {:.2g} rad", error.radians)
-        : error.window_differs() ? fmt::format("by {:.2g} over its window", error.window)
-        : config_.network     ? "in its label"
-                              : "in its winding number",
+        : error.window_differs()
+            ? fmt::format("by {:.2g} over its window", std::max(error.statistic, error.gained))
+        : config_.network ? "in its label"
+                          : "in its winding number",
         plan.cell.step, plan.audit_step, std::min(plan.cell.step / 2, 4 * plan.audit_step),
         config_.precision == Precision::float32 && plan.cell.step <= 4 * plan.audit_step
             ? ", or solver.precision = \"double\""

@@ -14,8 +14,7 @@ const NumberTable& given_rows(const SweepConfig& config, std::uint64_t cell) {
   return config.recognition ? config.features_in(cell).queries : config.start.given;
 }
 
-void set_graph(const std::shared_ptr<const KnownGraph>& graph,
-               Work& work) {
+void set_graph(const std::shared_ptr<const KnownGraph>& graph, Work& work) {
   work.graph = graph;
   work.network.first_edge = graph->first_edge.data();
   work.network.edges = graph->edges.data();

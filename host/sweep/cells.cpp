@@ -63,8 +63,8 @@ CellPlan CellPlanner::plan(std::uint64_t index) {
 std::optional<Reference> CellPlanner::find_reference(const CellPlan& plan) const {
   if (config_.branch == BranchChoice::unused || plan.tau < 0) return std::nullopt;
   std::optional<double> branch = config_.branch == BranchChoice::numbered
-                                           ? config_[Parameter::branch].in(plan.index)
-                                           : strongest_branch(plan.ring());
+                                     ? config_[Parameter::branch].in(plan.index)
+                                     : strongest_branch(plan.ring());
   if (!branch && config_.start.in_radians) branch = kBranchAtRest;
   if (!branch) return std::nullopt;
   const std::optional<double> frequency = locked_frequency(plan.ring(), *branch);
@@ -90,7 +90,8 @@ CellFault CellPlanner::find_fault(const CellPlan& plan) const {
     return CellFault::short_history;
   // At Ω = 0 every query in units of time would be the same start.
   const bool carries_queries = plan.reference && plan.reference->frequency != 0;
-  if (config_.start.is_in_time() ? !carries_queries : config_.needs_reference() && !plan.reference) {
+  if (config_.start.is_in_time() ? !carries_queries
+                                 : config_.needs_reference() && !plan.reference) {
     return CellFault::no_reference;
   }
   return CellFault::none;

@@ -49,16 +49,16 @@ double sampling_error(const Cell& cell, std::size_t size, double length) {
   return cell.network.noise * std::sqrt(length / static_cast<double>(size)) / panels;
 }
 
-double window_distance(const Cell& cell, std::size_t size, double time, std::span<const double> a,
-                       std::span<const double> b) {
-  if (a.empty() || (std::isnan(a.front()) && std::isnan(b.front()))) return 0;
-  const double length = time - cell.window_from;
-  double largest = std::max(distance(a[kSynchrony], b[kSynchrony]),
-                            distance(a[kMetastability], b[kMetastability])) -
-                   sampling_error(cell, size, length);
+void compare_windows(const Cell& cell, std::size_t size, double time, std::span<const double> a,
+                     std::span<const double> b, Discrepancy& found) {
+  if (a.empty() || (std::isnan(a.front()) && std::isnan(b.front()))) return;
+  const double length = std::max(time - cell.window_from, 0.0);
+  for (const std::uint32_t k : {kSynchrony, kMetastability}) {
+    found.statistic =
+        std::max(found.statistic, distance(a[k], b[k]) - sampling_error(cell, size, length));
+  }
   for (std::size_t j = kMeanFrequencies; j < a.size(); ++j)
-    largest = std::max(largest, distance(a[j], b[j]) * length - rounding_drift(cell));
-  return largest;
+    found.gained = std::max(found.gained, distance(a[j], b[j]) * length - rounding_drift(cell));
 }
 
 // The largest difference of phase, less that drift.
@@ -92,10 +92,8 @@ Discrepancy discrepancy(const SweepConfig& config, const Cell& cell, const Trace
                               distance(left.mismatch, right.mismatch),
                               phase_distance(cell, std::span(a.phases).subspan(time * size, size),
                                              std::span(b.phases).subspan(time * size, size))});
-    found.window = std::max(
-        found.window, window_distance(cell, size, a.times[time],
-                                      std::span(a.window).subspan(time * details, details),
-                                      std::span(b.window).subspan(time * details, details)));
+    compare_windows(cell, size, a.times[time], std::span(a.window).subspan(time * details, details),
+                    std::span(b.window).subspan(time * details, details), found);
   }
   for (std::size_t j = a.phases.size() - size; j < a.phases.size(); ++j)
     found.worst_phase =

@@ -16,18 +16,23 @@ struct Trace {
   std::vector<double> phases;  // [time][oscillator]
   std::vector<double> window;  // [time][detail], as in Results::details
   std::vector<double> times;
-  double frequency = 0;        // at which a network locked
+  double frequency = 0;  // at which a network locked
 };
 
 struct Discrepancy {
   double radians = 0;  // evolve: the largest difference of a phase or a score
   bool other_winding = false;
   double worst_phase = 0;  // evolve: at the last time, and with any common drift
-  double window = 0;       // the largest difference of a statistic, or of a phase gained in it
+  double statistic = 0;    // of the synchrony or the metastability
+  double gained = 0;       // of a phase that is gained over the window
 
   [[nodiscard]] bool phases_differ() const { return radians > kAuditTolerance; }
-  [[nodiscard]] bool window_differs() const { return window > kAuditTolerance; }
-  [[nodiscard]] bool differs() const { return phases_differ() || window_differs() || other_winding; }
+  [[nodiscard]] bool window_differs() const {
+    return std::max(statistic, gained) > kAuditTolerance;
+  }
+  [[nodiscard]] bool differs() const {
+    return phases_differ() || window_differs() || other_winding;
+  }
 };
 
 Discrepancy discrepancy(const SweepConfig& config, const Cell& cell, const Trace& a,

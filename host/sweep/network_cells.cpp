@@ -102,7 +102,8 @@ std::optional<Reference> NetworkPlanner::find_reference(const CellPlan& plan) {
         "is {:g}. Lower κ or the delay",
         config_.delay_key(), roots, at_cell(config_, plan.index), kMostRoots));
   }
-  if (config_.branch == BranchChoice::unused || plan.tau < 0 || ring.kappa < 0 || !graph_->can_synchronise())
+  if (config_.branch == BranchChoice::unused || plan.tau < 0 || ring.kappa < 0 ||
+      !graph_->can_synchronise())
     return std::nullopt;
 
   const bool numbered = config_.branch == BranchChoice::numbered;
@@ -204,8 +205,10 @@ void NetworkPlanner::set_tail(CellPlan& plan) const {
   own.averaged_beyond = INFINITY;
   if (!graph_->mean_field || plan.size < kFewestAveraged) return;
   const double rate = std::max(own.pull * own.sharpness, own.noise * own.noise);
-  own.averaged_beyond = std::min(own.furthest, std::max(kAveragedBeyond * rate, 8 * own.omega_width));
-  own.furthest = std::min(own.furthest, std::max(kAlwaysAveragedBeyond * rate, own.averaged_beyond));
+  own.averaged_beyond =
+      std::min(own.furthest, std::max(kAveragedBeyond * rate, 8 * own.omega_width));
+  own.furthest =
+      std::min(own.furthest, std::max(kAlwaysAveragedBeyond * rate, own.averaged_beyond));
 }
 
 // Takes the cost of one step.
@@ -224,7 +227,8 @@ void NetworkPlanner::set_settling(CellPlan& plan) const {
   const double cubed = slowing * slowing * slowing;
   const double fading = graph_->span * graph_->span * (graph_->two_way ? slowing : cubed) +
                         4 * cubed + 10 * slowing / config_.network->weakest_hold;
-  const double generous = std::min((1000 + 4 * fading) / pull, shortest_step(plan) * (kMaxSteps / 2.0));
+  const double generous =
+      std::min((1000 + 4 * fading) / pull, shortest_step(plan) * (kMaxSteps / 2.0));
   cell.end_time = config_[Parameter::time].in_or(plan.index, generous);
   plan.cost *= std::max(std::min((50 + fading / 4) / pull, cell.end_time), longest) / cell.step + 1;
 }

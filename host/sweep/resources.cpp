@@ -26,9 +26,10 @@ constexpr double kAuditBytesPerOscillator = 4e3;
   throw BadInput(fmt::format(
       "model.size and {}: the history of {} oscillators over a delay of {:g} at a step of {:g}{} "
       "needs {}, and {}. Lower either or {}, or use a larger machine",
-      config.delay_key(), plan.size, plan.cell.longest_delay, step,
-      at_cell(config, plan.index), bytes_text(needed), limit,
- step < plan.cell.step ? "model.omega.cutoff, whose furthest oscillator sets that step" : "model.kappa"));
+      config.delay_key(), plan.size, plan.cell.longest_delay, step, at_cell(config, plan.index),
+      bytes_text(needed), limit,
+      step < plan.cell.step ? "model.omega.cutoff, whose furthest oscillator sets that step"
+                            : "model.kappa"));
 }
 
 // The measures of a plane need all of one cell's labels at once.

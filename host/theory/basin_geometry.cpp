@@ -160,8 +160,8 @@ Uncertainty uncertainty_of(const LabelGrid& grid, double radians) {
   constexpr std::size_t kFewestFitted = 3;
   const double shuffled = shuffled_share(grid);
   const std::size_t resolved = count_resolved(distances, found.shares, shuffled, radians);
-  if (undecided > 0 &&
-      !(undecided <= kMostHidden * found.shares.front() * static_cast<double>(grid.labels.size()))) {
+  if (undecided > 0 && !(undecided <= kMostHidden * found.shares.front() *
+                                          static_cast<double>(grid.labels.size()))) {
     found.status = FitStatus::undecided;
   } else if (found.shares.front() == 0) {
     found.status = FitStatus::no_boundary;

@@ -68,7 +68,7 @@ struct NetworkCell {
   double mean_delay = 0;
   double omega_width = 0;
   double kappa_width = 0;
-  double reach = 0;        // no frequency is further from ω, noise and Lorentzian tails aside
+  double reach = 0;  // no frequency is further from ω, noise and Lorentzian tails aside
   // These four are of a Lorentzian ω; see numerics/refinement.hpp.
   double pull = 0;             // bounds the coupling term
   double sharpness = 0;        // how much faster than θ the harmonics turn
@@ -76,8 +76,8 @@ struct NetworkCell {
   double averaged_beyond = 0;  // from there on, a mean field's coupling may be averaged
   double noise = 0;
   double sweep_step = 0;  // before an instance or the audit shortens it. Noise is constant over it
-  double tolerance = 0;    // settle: of the frequencies
-  double check_time = 0;   // settle: how long they must agree
+  double tolerance = 0;   // settle: of the frequencies
+  double check_time = 0;  // settle: how long they must agree
 
   bool operator==(const NetworkCell&) const = default;
 };

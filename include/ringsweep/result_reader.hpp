@@ -40,6 +40,9 @@ class RINGSWEEP_API ResultReader {
   // All of a variable of text.
   [[nodiscard]] std::vector<std::string> words(const std::string& variable) const;
 
+  // Reads all that has checksums. Like every member, it throws BadInput if the file is damaged.
+  void verify() const;
+
  private:
   struct File;
   std::unique_ptr<File> file_;

@@ -137,11 +137,11 @@ struct Work {
 
   bool keep_outcomes = false;
   bool keep_phases = false;
-  bool keep_turns = false;              // settle, from straight histories
-  bool watch_passage = false;           // find when each mismatch first comes under its threshold
-  std::uint32_t crossing_capacity = 0;  // crossings kept per oscillator
+  bool keep_turns = false;                // settle, from straight histories
+  bool watch_passage = false;             // find when each mismatch first comes under its threshold
+  std::uint32_t crossing_capacity = 0;    // crossings kept per oscillator
   std::uint32_t details_per_outcome = 0;  // evolve: if there are any, the run has a window
-  std::vector<std::uint32_t> watched;   // outcomes to return even without keep_outcomes
+  std::vector<std::uint32_t> watched;     // outcomes to return even without keep_outcomes
 
   [[nodiscard]] std::uint32_t ring_count() const {
     return groups.empty() ? 0 : groups.back().first_ring + groups.back().count;
@@ -165,12 +165,24 @@ struct Work {
   }
   [[nodiscard]] std::size_t detail_count() const { return outcome_count() * details_per_outcome; }
   [[nodiscard]] WorkView view() const {
-    return {start,          watch_passage,       keep_turns,
-            size,           ring_count(),        static_cast<std::uint32_t>(groups.size()),
-            time_count(),   crossing_capacity, details_per_outcome, static_cast<std::uint32_t>(plane_b.size()),
-            history_length, history_spacing,     groups.data(),
-            sites.data(),   given.data(),        plane_a.data(),
-            plane_b.data(), earlier_times.data()};
+    return {start,
+            watch_passage,
+            keep_turns,
+            size,
+            ring_count(),
+            static_cast<std::uint32_t>(groups.size()),
+            time_count(),
+            crossing_capacity,
+            details_per_outcome,
+            static_cast<std::uint32_t>(plane_b.size()),
+            history_length,
+            history_spacing,
+            groups.data(),
+            sites.data(),
+            given.data(),
+            plane_a.data(),
+            plane_b.data(),
+            earlier_times.data()};
   }
 };
 

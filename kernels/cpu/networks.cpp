@@ -10,8 +10,8 @@
 #include "ringsweep/numerics/crossings.hpp"
 #include "ringsweep/numerics/curved_history.hpp"
 #include "ringsweep/numerics/network_labels.hpp"
-#include "ringsweep/numerics/refinement.hpp"
 #include "ringsweep/numerics/passage.hpp"
+#include "ringsweep/numerics/refinement.hpp"
 #include "ringsweep/numerics/score.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -178,7 +178,8 @@ class DeviceWorker : public Worker {
     arguments.list = list;
     arguments.slots = static_cast<std::int32_t>(shape.slots);
     arguments.team_width = plan.team_width;
-    if (!plan.shared_lines) arguments.global_lines = reinterpret_cast<Real*>(scratch + watcher_bytes);
+    if (!plan.shared_lines)
+      arguments.global_lines = reinterpret_cast<Real*>(scratch + watcher_bytes);
     arguments.members = reinterpret_cast<Member<Real>*>(scratch + watcher_bytes + line_bytes);
     return {arguments, scratch};
   }
@@ -292,7 +293,8 @@ class DeviceBackend : public Backend {
     const BatchShape shape = precision == Precision::float32
                                  ? batch_shape<float>(size, 1, whole_slots)
                                  : batch_shape<double>(size, 1, whole_slots);
-    const std::size_t members = size * (shape.member_bytes + std::max(sizeof(CrossingRecorder), sizeof(WindowTrack<double>)));
+    const std::size_t members = size * (shape.member_bytes + std::max(sizeof(CrossingRecorder),
+                                                                      sizeof(WindowTrack<double>)));
     return {.device_bytes =
                 static_cast<double>(plan_launch(shape, device_).global_line_bytes + members)};
   }

@@ -13,10 +13,11 @@ std::uint32_t divide_up(std::uint32_t count, std::uint32_t unit) {
   return (count + unit - 1) / unit;
 }
 
-// Crossings and windows keep more of each oscillator, which only the wide layout has room for. Curved
-// histories are too rare to deserve kernels in the others.
+// Crossings and windows keep more of each oscillator, which only the wide layout has room for.
+// Curved histories are too rare to deserve kernels in the others.
 Layout layout_of(const BatchShape& shape) {
-  if (shape.crossings || shape.window || shape.curved_history || shape.size > kMaxBlockThreads) return Layout::wide;
+  if (shape.crossings || shape.window || shape.curved_history || shape.size > kMaxBlockThreads)
+    return Layout::wide;
   return shape.size <= kWarpSize ? Layout::warp : Layout::block;
 }
 
@@ -47,8 +48,8 @@ LaunchPlan plan_launch(const BatchShape& shape, const DeviceInfo& device) {
   plan.layout = layout_of(shape);
   const bool packed = plan.layout == Layout::warp;
   const std::uint32_t most = shape.window ? kMaxNetworkThreads : kMaxBlockThreads;
-  plan.threads = packed ? kWarpLayoutThreads
-                        : std::min(divide_up(shape.size, kWarpSize) * kWarpSize, most);
+  plan.threads =
+      packed ? kWarpLayoutThreads : std::min(divide_up(shape.size, kWarpSize) * kWarpSize, most);
   plan.team_width = packed ? std::bit_ceil(shape.size) : plan.threads;
   plan.members = plan.layout == Layout::wide ? shape.size : 0;
 

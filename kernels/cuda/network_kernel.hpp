@@ -25,7 +25,7 @@ struct NetworkArguments {
   WorkView work;
   NetworkView network;
   NetworkShape shape;
-  const RingId* refined;  // see RefinedBatch::rings; null if it is empty
+  const RingId* refined;   // see RefinedBatch::rings; null if it is empty
   bool on_chip;            // whether the hot memory is shared memory
   unsigned char* scratch;  // for each block: the cold memory, and then the hot unless it is on chip
   std::size_t block_bytes;
@@ -47,7 +47,8 @@ struct NetworkKernel {
                                             Memory::in(hot, cold, arguments.shape));
     for (std::uint32_t ring = block_index(); ring < arguments.work.ring_count;
          ring += block_count()) {
-      stepper.start({{arguments.refined != nullptr ? arguments.refined[ring] : locate_ring(arguments.work, ring)}});
+      stepper.start({{arguments.refined != nullptr ? arguments.refined[ring]
+                                                   : locate_ring(arguments.work, ring)}});
       Run<Real, BlockTeam>(stepper, arguments.output).run(1);
     }
   }

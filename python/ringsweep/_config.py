@@ -11,12 +11,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import tomli_w
+import xarray as xr
 
 from ringsweep._errors import BadInput
 
 # Arrays up to these sizes stay inside the result's own config. An argument holds 128 KB.
 _MOST_IN_A_FILE = 100_000
 _MOST_IN_AN_ARGUMENT = 4_000
+_PER_NODE = (
+    "model.omega",
+    "model.kappa",
+    "model.pattern",
+    "start.phases",
+    "start.queries",
+    "start.u",
+    "start.v",
+)
 
 
 def config_text(config: Mapping[str, object], inputs: Path) -> str:
@@ -40,13 +50,29 @@ def _inline(value: object) -> str:
     return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip()
 
 
-def _names_nodes(key: str, table: pd.DataFrame) -> bool:
-    """A matrix's rows and columns are matched by their names, so both must be kept."""
-    return (
-        key in ("model.weights", "model.delays")
-        and len(table) > 1
-        and set(table.index) == set(table.columns)
-    )
+def _with_node_names(key: str, value: object) -> pd.DataFrame | None:
+    """A table whose index or axes tell which node a value belongs to, and so must be kept."""
+    if isinstance(value, xr.DataArray) and value.ndim in (1, 2):
+        value = value.to_pandas()
+    if key in _PER_NODE and isinstance(value, pd.Series):
+        value = value.rename("value").to_frame()
+    if not isinstance(value, pd.DataFrame) or len(value) < 2:
+        return None
+    if key in _PER_NODE:
+        counts = value.index.equals(pd.RangeIndex(len(value)))
+        return (
+            None
+            if counts or value.shape[1] > 1
+            else value.set_axis(["value"], axis=1).rename_axis(None)
+        )
+    if key not in ("model.weights", "model.delays"):
+        return None
+    # A file has room for the name of its rows alone.
+    others = {"source": "target", "target": "source", "from": "to", "to": "from"}
+    rows = others.get(str(value.columns.name).lower(), value.index.name)
+    if rows is None and set(value.index) != set(value.columns):
+        return None
+    return value.rename_axis(rows)
 
 
 class _Translator:
@@ -65,8 +91,10 @@ class _Translator:
             }
         if isinstance(value, os.PathLike):
             return str(Path(value).absolute())
-        if isinstance(value, pd.DataFrame) and _names_nodes(key, value):
-            return self.save(value.to_csv().encode(), "csv")
+        if (table := _with_node_names(key, value)) is not None:
+            return self.save(table.to_csv().encode(), "csv")
+        if isinstance(value, xr.DataArray) and key in _PER_NODE and value.ndim == 2:
+            value = value.to_pandas().rename_axis(None)  # for the names of its columns
         if hasattr(value, "toarray"):  # one of SciPy's sparse matrices
             return self.array(key, value.toarray())
         if isinstance(value, pd.DataFrame) and all(isinstance(c, str) for c in value.columns):

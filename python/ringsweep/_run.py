@@ -98,6 +98,8 @@ def replay(
 
 def _place_for(output: str | os.PathLike[str] | None) -> tuple[Path, Path]:
     """A temporary folder, and the result's path."""
+    if output == "":
+        raise BadInput("output is empty. Name a file, or leave it out")
     scratch = Path(tempfile.mkdtemp(prefix="ringsweep-"))
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     path = scratch / "result.h5" if output is None else Path(output).expanduser().absolute()
@@ -112,7 +114,11 @@ def _options(values: Mapping[str, object], flags: Mapping[str, bool]) -> list[st
 def _collect(scratch: Path, path: Path) -> xr.Dataset:
     result = _results.open(path)
     if result.nbytes <= _MOST_LOADED_BYTES:
-        result.load().close()
+        with result:
+            try:
+                result.load()
+            except _results.DAMAGE as error:
+                raise _results.damaged(path, error) from None
         shutil.rmtree(scratch)
     return result
 

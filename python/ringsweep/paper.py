@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from ringsweep._errors import BadInput, RunFailure
 from ringsweep._program import program
 from ringsweep._run import run
-from ringsweep.figures import plot, style
+from ringsweep.figures import plot, saving, style
 
 
 class _Paper:
@@ -36,7 +36,7 @@ class _Paper:
 
     def save(self, figure: Figure, name: str) -> None:
         path = self.folder / f"figure-{name}.{self.suffix}"
-        figure.savefig(path, bbox_inches="tight", pad_inches=0.04)
+        saving.save(figure, path)
         print(path)
 
     def theory(self) -> None:

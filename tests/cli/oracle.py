@@ -60,13 +60,15 @@ def by_area(values, parts):
     return np.repeat(values, parts, axis=-1).reshape(*values.shape[:-1], parts, -1).mean(axis=-1)
 
 
-def spectrum(samples, size=256, length=32768, bins=None):
+def spectrum(samples, size=256, length=32768, bins=None, centred=True):
+    samples = samples - centred * samples.mean()
     bands = by_area(np.abs(np.fft.rfft(samples, length))[: bins or length // 2], size)
     return bands / bands.max()
 
 
 def mel_levels(samples, trim, bands=16, top=3800):
-    frames = np.lib.stride_tricks.sliding_window_view(samples, 200)[::80] * np.hamming(200)
+    frames = np.lib.stride_tricks.sliding_window_view(samples - samples.mean(), 200)[::80]
+    frames = frames * np.hamming(200)
     power = np.abs(np.fft.rfft(frames, 256)) ** 2
     energy = power.sum(axis=1)
     loud = np.flatnonzero(energy >= energy.max() / 10 ** (trim / 10))

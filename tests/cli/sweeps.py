@@ -56,6 +56,13 @@ SWEEPS = {
         "task": {"threshold": 0.1},
         "output": {"phases": True, "crossings": True},
     },
+    "window with instances": {
+        "job": "evolve",
+        "model": RINGS,
+        "start": {"samples": 53},
+        "solver": {"time": TIMES},
+        "output": {"window_from": 2},
+    },
     "recognition": SEARCH | {"output": {"instances": False}},
     "recognition with instances": SEARCH
     | {

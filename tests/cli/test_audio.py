@@ -69,6 +69,8 @@ FORMATS = [
     ("ogg", "VORBIS", 22000, 2, 0.1),
     ("ogg", "OPUS", 48000, 1, 0.1),
     ("aiff", "PCM_16", 8000, 1, 1e-9),
+    ("mp3", "MPEG_LAYER_III", 44100, 2, 0.1),
+    *((suffix, "PCM_16", 8000, 1, 1e-9) for suffix in ("au", "caf", "nist", "rf64", "w64")),
 ]
 
 
@@ -129,6 +131,20 @@ def test_a_wav_from_a_pipe_or_with_tags_is_whole(ringsweep):
         )
 
 
+@pytest.mark.parametrize("kind", FRONT_ENDS)
+def test_an_offset_or_an_inverted_channel_changes_nothing(ringsweep, kind):
+    path = ringsweep.folder / "a.wav"
+    hiss = np.random.default_rng(0).normal(0, 1e-3, len(word("rise")))
+    for saved, heard in (
+        (word("rise") + 0.03, word("rise")),
+        (np.outer(word("rise"), [1, -1]) + [0.2, 0], word("rise")),
+        (np.stack([word("rise"), hiss - word("rise")], axis=1), word("rise") - hiss / 2),
+    ):
+        soundfile.write(path, saved, 8000, "DOUBLE")
+        found = features_of(ringsweep, path, kind)
+        np.testing.assert_allclose(found, FRONT_ENDS[kind](heard), atol=1e-9)
+
+
 def test_every_unusable_file_is_named(ringsweep):
     folder = ringsweep.folder
     save_words(folder, 1)
@@ -137,18 +153,14 @@ def test_every_unusable_file_is_named(ringsweep):
     soundfile.write(folder / "none.wav", np.zeros(0), 8000)
     soundfile.write(folder / "zeros.flac", np.zeros(900), 8000)
     soundfile.write(folder / "dither.wav", np.resize([1, 0, -1, 0, 0], 900) / 32768 + 0.25, 8000)
-    soundfile.write(folder / "opposed.wav", np.outer(word("hum"), [1, -1]), 8000)
     soundfile.write(folder / "nan.wav", np.append(word("hum"), np.nan), 8000, "FLOAT")
-    soundfile.write(folder / "sphere.wav", word("hum"), 8000, format="NIST")
     faults = {
-        "sphere.wav": "NIST Sphere). Convert it",
         "missing.wav": "No such file",
         "empty.wav": "is empty",
         "text.wav": "is not audio",
         "none.wav": "no samples",
         "zeros.flac": "is silent",
         "dither.wav": "is silent",
-        "opposed.wav": "silent in the mean of its channels",
         "nan.wav": "not finite",
     }
     (folder / "queries.csv").write_text(
@@ -172,6 +184,6 @@ def test_tones_are_recognised_within_a_tenth_of_a_hertz(ringsweep):
     assert (result.rate, result.false_accept, result.false_reject) == (1, 0, 0)
 
     sines = np.sin(2 * np.pi * np.outer([5, 5.1], np.arange(2048)) / 2048)
-    pattern, query = (oracle.spectrum(sine, 512, 2048, 512) for sine in sines)
+    pattern, query = (oracle.spectrum(sine, 512, 2048, 512, centred=False) for sine in sines)
     expected = oracle.order_mismatch(pattern, oracle.integrate(pattern, query[None], 50)[1][-1])
     assert result.mismatch[0, 4] == pytest.approx(expected.item(), rel=1e-3)

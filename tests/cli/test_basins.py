@@ -141,3 +141,27 @@ def test_a_large_grid_is_written_whole(ringsweep):
     assert result["count"].encoding["zlib"]
     reached = result.winding.isel(sample=0) == result.state
     np.testing.assert_array_equal(result["count"], reached.transpose(..., "state"))
+
+
+@pytest.mark.parametrize("topology", ["ring", "two-way-ring"])
+def test_a_plane_in_radians_needs_no_frequency(ringsweep, topology):
+    side = {"from": -3, "to": 3, "count": 7}
+    plane = {"kind": "plane", "u": 0, "v": 1, "a": side, "b": side}
+    model = {"topology": topology, "size": 8, "tau": 0}
+    ringsweep.write(model=model | {"omega": 0}, start=plane)
+    assert 'start.units = "radians"' in ringsweep.refusal()
+    # Without a delay, ω only turns the frame.
+    plane["units"] = "radians"
+    at_rest, turning = (ringsweep.run(model=model | {"omega": w}, start=plane) for w in (0, 1))
+    np.testing.assert_array_equal(at_rest.winding, turning.winding)
+    assert 0.5 < at_rest.recovered == turning.recovered < 1
+
+
+def test_a_graph_without_synchrony_is_perturbed_in_radians(ringsweep):
+    model = {"edges": [[0, 1, 1, 0.4], [1, 0, 1, 0.9]]}
+    start = {"kind": "site", "site": 1, "amplitude": 2, "units": "radians"}
+    found, expected = (
+        ringsweep.run("evolve", model=model, start=own).order
+        for own in (start, {"kind": "given", "phases": [0, -2]})
+    )
+    np.testing.assert_array_equal(found, expected)

@@ -270,3 +270,40 @@ def test_a_negative_delay_gives_the_scale_and_the_tau_that_work(own):
     np.testing.assert_allclose([tau, scale], [7 * rises.max(), 2 / rises.max()], rtol=1e-5)
     assert own.rerun(*sets(features__scale=7, model__tau=tau)).valid
     assert own.rerun(*sets(features__scale=scale, model__tau=2)).valid
+
+
+@pytest.mark.parametrize(
+    ("templates", "queries", "message"),
+    [
+        ("yes,ann", "yes,Ann", 'the group "Ann" where data.templates has "ann"'),
+        ("yes,Bo", "yes,ann", "the group"),
+        ("yes,ann_b", "yes,ann b", "the group"),
+        ("yes,7", "yes,07", "the group"),
+        ("yes,ann", "Yes,cy", 'the label "Yes" where data.templates has "yes"'),
+    ],
+)
+def test_two_spellings_are_never_taken_for_two_groups(ringsweep, templates, queries, message):
+    for name, row in (("t.csv", templates), ("q.csv", queries)):
+        (ringsweep.folder / name).write_text(f"label,group,x,y\n{row},0.9,0.1\nno,bo,0.1,0.9\n")
+    ringsweep.write(
+        "recognition",
+        data={"templates": "t.csv", "queries": "q.csv"},
+        features={"kind": "none"},
+        task={"protocol": "leave-group-out", "threshold": 0.1},
+    )
+    assert message in ringsweep.refusal()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "class,450,500,550\na,0.3,0.1,0.2\nb,0.5,0.9,0.2\n",
+        "class,0.5,0.2\n1,0.3,0.1\n2,0.5,0.9\n",
+        "b,0.5,0.9\nlabel,x,y\na,0.3,0.1\n",
+    ],
+)
+def test_a_line_that_could_be_a_header_or_a_vector_is_refused(ringsweep, text):
+    (ringsweep.folder / "t.csv").write_text(text)
+    data = {"templates": "t.csv", "queries": "t.csv"}
+    ringsweep.write("recognition", data=data, features={"kind": "none"})
+    assert "line 1: " in ringsweep.refusal()

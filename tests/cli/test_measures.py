@@ -103,3 +103,19 @@ def test_the_share_that_starts_settled_is_that_of_theory(ringsweep):
 def test_refusals(ringsweep, change, named):
     ringsweep.write(model={"size": 4}, start=PLANE, measures={})
     assert named in ringsweep.refusal(*sets(**change))
+
+
+@pytest.mark.parametrize(("reach", "largest"), [(3.14, 8), (25, 4), (100, None), (1000, None)])
+def test_the_exponent_is_fitted_only_where_the_plane_resolves_it(ringsweep, reach, largest):
+    side = {"from": -reach, "to": reach, "count": 256}
+    start = PLANE | {"u": 0, "v": 1, "a": side, "b": side}
+    result = ringsweep.run(model={"size": 10}, start=start, measures={})
+    if largest is None:
+        assert np.isnan(result.uncertainty_exponent)
+        assert result.uncertainty_status == 2
+        assert "does not resolve the boundary" in ringsweep.summary
+    else:
+        # The boundary is smooth.
+        assert abs(result.uncertainty_exponent - 1) < result.uncertainty_exponent_error < 0.15
+        assert result.uncertainty_largest_epsilon == largest
+        assert f"{result.uncertainty_exponent_error.item():.4g}" in ringsweep.summary

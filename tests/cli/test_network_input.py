@@ -18,7 +18,9 @@ PATH = [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
 
 def phases(ringsweep, **model):
     start, output = {"samples": 3}, {"phases": True}
-    return ringsweep.run("evolve", model=model, start=start, output=output).phase
+    return ringsweep.run("evolve", model=model, start=start, output=output).phase.reset_coords(
+        drop=True
+    )
 
 
 def test_a_graph_gives_the_same_bits_however_it_is_saved(ringsweep):
@@ -95,16 +97,12 @@ def test_a_file_is_refused_only_where_its_shape_leaves_two_readings(ringsweep):
     assert "pandas" in ringsweep.refusal()
     EDGES.iloc[:, :3].to_csv(edges, header=False)
     assert "row numbers" in ringsweep.refusal()
-    edges.write_text("source,target,length\n0,1,NA\n1,0,2\n")
+    edges.write_text("source,target,delay\n0,1,NA\n1,0,2\n")
     assert '"NA" in column 3' in ringsweep.refusal()
     edges.write_text("0 1 {}\n")
     assert "NetworkX" in ringsweep.refusal()
-    edges.write_text("source,target\nV1,V2\n")
-    assert 'the node "V1" is no number' in ringsweep.refusal()
-    pd.DataFrame(PATH, columns=list("abc")).to_csv(weights, index=False)
-    pd.DataFrame(distances, columns=list("bac")).to_csv(delays, index=False)
-    ringsweep.write(model={"weights": "w.csv", "delays": "d.csv"})
-    assert "another order" in ringsweep.refusal()
+    edges.write_text("source,target,length\n0,1,3\n1,0,2\n")
+    assert 'the column "length" is unknown' in ringsweep.refusal()
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,11 @@ PATTERN = {"size": 7, "pattern": {"first": [0.4, 0.9]}}
 DELAYS = {"size": 7, "tau": {"values": [0.1, 1, 3]}, "delay_spread": {"values": [0, 0.05]}}
 LATTICE = {"topology": "lattice", "size": 9, "tau": {"values": [0, 0.7]}}
 UNEQUAL = {"topology": "two-way-ring", "size": 6, "omega": {"random": "normal", "width": 0.1}}
+LORENTZIAN = {
+    "topology": "all-to-all",
+    "kappa": 0.1,
+    "omega": {"random": "lorentzian", "width": 0.1},
+}
 
 
 def sweep(job, model, start, **output):
@@ -36,7 +41,16 @@ SWEEPS = {
     ],
     "networks": [
         sweep("basins", LATTICE, {"samples": 9}),
-        sweep("evolve", UNEQUAL, {"samples": 9}, phases=True, window_from=2, frequencies=True),
+        sweep("evolve", UNEQUAL, {"samples": 9}, phases=True),
+    ],
+    "windows": [
+        sweep("evolve", model, {"samples": 9}, phases=True, window_from=opening)
+        for model in (DELAYS, UNEQUAL, UNEQUAL | {"noise": 0.2})
+        for opening in (2, 24)
+    ],
+    "lorentzian": [
+        sweep("evolve", LORENTZIAN | {"size": size}, {"samples": 2}, phases=True)
+        for size in (9, 256)
     ],
     "noise": [sweep("evolve", UNEQUAL | {"noise": 0.2}, {"samples": 9}, phases=True)],
     "recognition": [SEARCH | {"output": {"instances": True}}],
@@ -47,7 +61,9 @@ VARIABLES = "winding label settle_time phase mismatch mean_frequency metastabili
 PINNED = {
     "evolve": (1, "f0270e4042b0"),
     "basins": (2, "a9b731cefe98"),
-    "networks": (1, "52cf97a536ef"),
+    "networks": (1, "4b6a42f3daf4"),
+    "windows": (3, "741a1fb221ed"),
+    "lorentzian": (3, "cc78a281331c"),
     "noise": (1, "3ddbac63d2ab"),
     "recognition": (1, "0669e45ac9a2"),
 }

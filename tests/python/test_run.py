@@ -1,5 +1,8 @@
 """ringsweep.run and ringsweep.open, with the program of build/release."""
 
+import errno
+import fcntl
+import itertools
 import os
 import pty
 import signal
@@ -199,6 +202,71 @@ def test_a_graph_is_the_same_as_any_kind_of_matrix():
     weights = np.array([[0, 1, 1], [0, 0, 1], [1, 0, 0]])
     named, numbered = pd.DataFrame(weights, list("abc"), list("abc")), pd.DataFrame(weights)
     for form in (weights > 0, sparse.csr_array(weights), named[list("cab")], numbered[[2, 0, 1]]):
-        xr.testing.assert_equal(phases(form), phases(weights))
-    with pytest.raises(ringsweep.BadInput, match="another order"):
-        phases(numbered, delays=numbered.iloc[::-1])
+        np.testing.assert_array_equal(phases(form), phases(weights))
+    expected = phases(weights, delays=weights)
+    np.testing.assert_array_equal(phases(numbered, delays=numbered.iloc[::-1]), expected)
+
+
+def test_pandas_and_xarray_keep_the_names_of_nodes_and_the_sense_of_a_matrix():
+    names, omega = ["V1", "M1", "A1"], [1.5, 1.0, 1.1]
+    weights = np.array([[0, 1, 2], [3, 0, 0], [1, 4, 0]])
+
+    def phases(**model):
+        config = {"job": "evolve", "model": model, "start": {"samples": 2}}
+        return ringsweep.run(config | {"output": {"phases": True}}, quiet=True).phase.values
+
+    expected = phases(weights=weights, omega=omega)
+    frame = pd.DataFrame(weights, names, names)
+    series = pd.Series(omega, names)[::-1]
+    by_source = xr.DataArray(weights.T, {"source": names, "target": names})
+    for matrix, values in (
+        (frame, series),
+        (frame.T.rename_axis(columns="target"), series.to_frame()),
+        (by_source, xr.DataArray(series)),
+        (xr.DataArray(weights.T, dims=("source", "target")), pd.Series(omega)),
+    ):
+        np.testing.assert_array_equal(phases(weights=matrix, omega=values), expected)
+
+
+def test_a_result_opens_where_it_cannot_be_locked():
+    expected = ringsweep.run(SMALL, "out.h5", quiet=True)
+    with Path("out.h5").open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        with ringsweep.open("out.h5") as result:
+            xr.testing.assert_equal(result, expected)
+    with ringsweep.open("out.h5") as result, xr.open_dataset("out.h5", engine="h5netcdf") as beside:
+        xr.testing.assert_equal(result, beside)
+
+
+def test_a_damaged_share_is_never_drawn():
+    ringsweep.run(SMALL, "out.h5", quiet=True)
+    with h5py.File("out.h5") as file:
+        place = file["fraction"].id.get_chunk_info(0).byte_offset
+    contents = bytearray(Path("out.h5").read_bytes())
+    contents[place] ^= 1
+    Path("out.h5").write_bytes(contents)
+    with pytest.raises(ringsweep.BadInput, match=r"out\.h5 is cut short or damaged"):
+        ringsweep.plot("out.h5", "shares.png")
+
+
+def test_a_figure_is_whole_or_absent_and_never_replaces_an_input(monkeypatch):
+    Path("pattern.svg").write_text("0.5,1,2\n")
+    config = SMALL | {"model": {"pattern": "pattern.svg"}}
+    result = ringsweep.run(config, "out.pdf", quiet=True)
+    Path("link.png").symlink_to("out.pdf")
+    Path("old.png").write_text("earlier")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    for given, name in itertools.product(
+        ("out.pdf", result), ("out.pdf", "link.png", "pattern.svg")
+    ):
+        with pytest.raises(ringsweep.BadInput, match="or an input"):
+            ringsweep.plot(given, name)
+
+    def fill_the_disk(_figure, file, **_options):
+        file.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", fill_the_disk)
+    with pytest.raises(OSError, match=r"No space.*old\.png"):
+        ringsweep.plot(result, "old.png")
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before

@@ -49,9 +49,11 @@ TEST(Audit, CatchesAFaultyDevice) {
                RunFailure);
 }
 
-// Passes the audit's own small batches, and then mislabels rings in the sweep's large ones.
-class FailsUnderLoad : public Backend, public Worker {
+// The CPU, with its results spoilt.
+class Spoilt : public Backend, public Worker {
  public:
+  explicit Spoilt(void (*spoil)(Results&)) : spoil_(spoil) {}
+
   [[nodiscard]] std::string name() const override { return "flaky"; }
   [[nodiscard]] std::string device() const override { return "flaky"; }
   [[nodiscard]] unsigned worker_count(unsigned /*threads*/) const override { return 1; }
@@ -65,26 +67,50 @@ class FailsUnderLoad : public Backend, public Worker {
     return {};
   }
   [[nodiscard]] std::unique_ptr<Worker> make_worker() const override {
-    return std::make_unique<FailsUnderLoad>();
+    return std::make_unique<Spoilt>(spoil_);
   }
 
   [[nodiscard]] double measure_sines_per_second() const override { return 0; }
 
   Results run(const Work& work) override {
     Results results = honest_->run(work);
-    if (!results.watched.empty()) ++results.watched.back().winding;
+    spoil_(results);
     return results;
   }
 
  private:
+  void (*spoil_)(Results&);
   std::unique_ptr<Worker> honest_ = cpu::make_backend()->make_worker();
 };
 
 TEST(Audit, CatchesADeviceThatFailsDuringTheSweepAndLeavesNoFile) {
   const TestSweep sweep("job = 'basins'\nmodel.size = 8\nstart.samples = 500");
-  const FailsUnderLoad backend;
+  // It passes the audit's own small batches, and then mislabels rings in the sweep's large ones.
+  const Spoilt backend([](Results& results) {
+    if (!results.watched.empty()) ++results.watched.back().winding;
+  });
   EXPECT_THROW(sweep.run(sweep.on(backend), "out.h5"), RunFailure);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(sweep.path("")), {}), 1);
+}
+
+TEST(Audit, CatchesAWrongStatisticOfAWindow) {
+  for (const char* model : {"size = 8", "size = 8, noise = 0.1"}) {
+    const TestSweep sweep(fmt::format(
+        "job = 'evolve'\nmodel = {{{}}}\nstart.samples = 500\noutput.window_from = 9", model));
+    EXPECT_NO_THROW(static_cast<void>(sweep.audit(*sweep.cpu)));
+    for (const Spoilt& backend :
+         {Spoilt([](Results& results) { results.details[kSynchrony] += 0.03; }),
+          Spoilt([](Results& results) { results.details[kMetastability] += 0.03; }),
+          Spoilt([](Results& results) { results.details[kMeanFrequencies] += 0.01; })})
+      EXPECT_THROW(static_cast<void>(sweep.audit(backend)), RunFailure) << model;
+  }
+}
+
+TEST(Audit, CatchesACoarseStepOnADriftingNetwork) {
+  const TestSweep sweep(
+      "job = 'evolve'\nmodel = {omega = [1, 3.5], tau = 0}\nstart.samples = 1600\n"
+      "solver = {time = 300, step = 0.6}");
+  EXPECT_THROW(static_cast<void>(sweep.audit(*sweep.cpu)), RunFailure);
 }
 
 class RandomSweeps {
@@ -115,6 +141,23 @@ class RandomSweeps {
     return toml;
   }
 
+  // Most of these never lock, and some are chaotic.
+  std::string next_network() {
+    const double kappa = spread(0.03, 10);
+    const double time = spread(0.3, 3000) / kappa;
+    std::string toml = fmt::format(
+        "job = 'evolve'\nstart.samples = 200\nstart.seed = {}\nsolver.time = {:e}\n"
+        "output.window_from = {:e}\n[model]\ntopology = '{}'\nsize = {}\nkappa = {:e}\ntau = {:e}\n"
+        "omega = {{random = 'uniform', width = {:e}}}\n",
+        engine_() % 1000, time, 0.99 * unit() * time, chance(0.5) ? "ring" : "all-to-all",
+        static_cast<int>(spread(2, 9)), kappa, chance(0.4) ? 0 : spread(0.01, 10) / kappa,
+        kappa * spread(0.3, 5));
+    if (chance(0.3))
+      toml += fmt::format("coupling = {{sin = [1, {:e}], cos = [{:e}]}}\n", unit(), unit());
+    if (chance(0.3)) toml += fmt::format("noise = {:e}\n", std::sqrt(kappa * spread(1e-4, 3)));
+    return toml;
+  }
+
  private:
   double unit() { return static_cast<double>(engine_()) * 0x1p-32; }
   bool chance(double share) { return unit() < share; }
@@ -129,8 +172,8 @@ TEST(Audit, NeverFailsDefaultSettings) {
   RINGSWEEP_LONG_TEST();
   RandomSweeps sweeps(GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed()
                                               : 0);
-  for (int i = 0; i < 60; ++i) {
-    const std::string toml = sweeps.next();
+  for (int i = 0; i < 100; ++i) {
+    const std::string toml = i < 60 ? sweeps.next() : sweeps.next_network();
     const TestSweep sweep(toml);
     EXPECT_NO_THROW(static_cast<void>(sweep.audit(*sweep.cpu))) << toml;
   }

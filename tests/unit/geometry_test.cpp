@@ -28,7 +28,7 @@ TEST(Geometry, OneBasinHasNoBoundary) {
   const Shape shape(64, [](auto row, auto /*column*/) { return row < 9 ? kNoWinding : 3; });
   EXPECT_EQ(basin_entropies(shape.grid(), 4).basin, 0);
   EXPECT_TRUE(std::isnan(basin_entropies(shape.grid(), 4).boundary));
-  EXPECT_TRUE(std::isnan(uncertainty_of(shape.grid()).fit.exponent));
+  EXPECT_TRUE(std::isnan(uncertainty_of(shape.grid(), 0).fit.exponent));
 }
 
 TEST(Geometry, AStraightBoundaryHasTheExponentOne) {
@@ -36,13 +36,13 @@ TEST(Geometry, AStraightBoundaryHasTheExponentOne) {
   const Shape upright(1000, [](auto /*row*/, auto column) { return column < 505; });
   EXPECT_NEAR(basin_entropies(upright.grid(), 10).boundary, std::numbers::ln2, 1e-12);
   EXPECT_NEAR(basin_entropies(upright.grid(), 10).basin, std::numbers::ln2 / 100, 1e-12);
-  EXPECT_NEAR(uncertainty_of(upright.grid()).fit.exponent, 1, 0.01);
+  EXPECT_NEAR(uncertainty_of(upright.grid(), 0).fit.exponent, 1, 0.01);
 
   const Shape slanted(1000, [](double row, double column) { return column < 300 + 0.37 * row; });
-  EXPECT_NEAR(uncertainty_of(slanted.grid()).fit.exponent, 1, 0.01);
+  EXPECT_NEAR(uncertainty_of(slanted.grid(), 0).fit.exponent, 1, 0.01);
 }
 
-TEST(Geometry, RandomLabelsHaveTheExponentZeroAndTheLargestEntropy) {
+TEST(Geometry, RandomLabelsHaveNoExponentAndTheLargestEntropy) {
   for (const int colours : {2, 3, 7}) {
     std::mt19937 random(colours);
     const Shape shape(1000, [&](auto /*row*/, auto /*column*/) {
@@ -52,11 +52,10 @@ TEST(Geometry, RandomLabelsHaveTheExponentZeroAndTheLargestEntropy) {
     const double expected = std::log(colours) - (colours - 1) / 800.0;
     EXPECT_NEAR(basin_entropies(shape.grid(), 20).basin, expected, 4e-4);
     EXPECT_NEAR(basin_entropies(shape.grid(), 20).boundary, expected, 4e-4);
-    const Uncertainty found = uncertainty_of(shape.grid());
-    // The fit rests on the few points whose four neighbours agree with them.
+    const Uncertainty found = uncertainty_of(shape.grid(), 0);
     const double certain = std::pow(colours, -4);
-    const double deviation = 1 / std::sqrt(1e6 * certain) / -std::log(certain);
-    EXPECT_NEAR(found.fit.exponent, 0, 4 * deviation);
+    EXPECT_EQ(found.status, FitStatus::unresolved);
+    EXPECT_TRUE(std::isnan(found.fit.exponent));
     EXPECT_NEAR(found.shares.front(), 1 - certain, 1e-3);
   }
 }
@@ -75,7 +74,7 @@ TEST(Geometry, CantorStripesHaveTheExponentOfTheirDimension) {
     }
     return height;
   });
-  EXPECT_NEAR(uncertainty_of(stripes.grid()).fit.exponent, 1 - std::log(2) / std::log(3), 0.02);
+  EXPECT_NEAR(uncertainty_of(stripes.grid(), 0).fit.exponent, 1 - std::log(2) / std::log(3), 0.02);
 }
 
 // The graph of the sum of 2^(-kH)·cos(2^k·x) has the dimension 2 - H.
@@ -90,7 +89,7 @@ TEST(Geometry, WeierstrassBoundariesHaveTheExponentOfTheirDimension) {
       }
     }
     const Shape shape(kSide, [&](double row, auto column) { return row < 1024 + heights[column]; });
-    EXPECT_NEAR(uncertainty_of(shape.grid()).fit.exponent, roughness, 0.06);
+    EXPECT_NEAR(uncertainty_of(shape.grid(), 0).fit.exponent, roughness, 0.06);
   }
 }
 

@@ -29,8 +29,8 @@ struct Node {
   Row<Real> pulls;
 
   // For the mean field, which averages the coupling of an oscillator that no step follows.
-  Row<Real> followed;    // 1, or 0 for such a one
-  Row<Real> far_ratio;   // 0, or its κ over its distance from ω
+  Row<Real> followed;   // 1, or 0 for such a one
+  Row<Real> far_ratio;  // 0, or its κ over its distance from ω
   Row<Real> heard_sine;
   Row<Real> heard_cosine;
   Row<Real> field;

@@ -240,7 +240,8 @@ class NetworkStepper {
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
       Nudge push = group(lane).nudge;
       if (push.step == 0 || step_ % push.step != 0) continue;
-      if (!push.steady) push.pattern += kPatternsApart * static_cast<std::uint32_t>(step_ / push.step);
+      if (!push.steady)
+        push.pattern += kPatternsApart * static_cast<std::uint32_t>(step_ / push.step);
       for (std::uint32_t j = Team::rank(); j < work.size; j += Team::width())
         memory.nodes[j].carry.lane[lane] += static_cast<Real>(nudge_turns(push, j));
     }

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import matplotlib
 import xarray as xr
@@ -24,6 +23,7 @@ from ringsweep.figures import (
     plane,
     recognition,
     rings,
+    saving,
     shares,
     states,
     style,
@@ -62,7 +62,6 @@ _OF_ONE_CELL = (
     "lattice",
     "oscillators",
 )
-_FORMATS = (".png", ".pdf", ".svg")
 _INCHES = (4.8, 3.6)
 _TITLE_WIDTH = 52
 
@@ -89,12 +88,14 @@ def plot(
         raise BadInput('Give `at` as a dict such as {"kappa": 1.0}, and `ax` as a single panel')
     if kind is not None and kind not in KINDS:
         raise BadInput(f"--kind is {kind}. Give one of {', '.join(KINDS)}")
-    if output is not None and Path(output).suffix.lower() not in _FORMATS:
-        raise BadInput(f"-o: {output} must end in {', '.join(_FORMATS)}")
+    if output is not None:
+        saving.check(output)
 
     with ExitStack() as stack:
         if not isinstance(result, xr.Dataset):
             result = stack.enter_context(_results.open(result))
+        path = None if output is None else saving.check(output, _results.sources(result))
+        stack.enter_context(_naming_damage(result))
         stack.enter_context(matplotlib.rc_context(style.SETTINGS))
         view = View(result, at or {})
         request = Request(x, y, variable)
@@ -107,8 +108,8 @@ def plot(
         _add_caption(ax, view)
         figure = ax.get_figure(root=True)
         assert figure is not None
-        if output is not None:
-            figure.savefig(Path(output).expanduser(), bbox_inches="tight", pad_inches=0.04)
+        if path is not None:
+            saving.save(figure, path)
     for note in view.notes:
         print(note, file=sys.stderr)
     return figure
@@ -142,6 +143,17 @@ def _fitting_kind(view: View, request: Request) -> str:
     if view.axes or wanted or view.job == "rare":
         return "curve"
     return "confusion" if view.job == "recognition" else "histogram"
+
+
+@contextmanager
+def _naming_damage(result: xr.Dataset) -> Iterator[None]:
+    """Variables are read while they are drawn, and only then are their checksums compared."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename is not None:  # which only the figure's own file has
+            raise
+        raise _results.damaged(result.encoding.get("source", "The result"), error) from None
 
 
 @contextmanager

@@ -1,0 +1,10 @@
+# Without libFuzzer the targets are only compiled, so that they keep up with the parsers.
+foreach(name journals name_patterns npy tables)
+  if(RINGSWEEP_SANITIZERS MATCHES fuzzer)
+    add_executable(fuzz_${name} ${name}.cpp entry.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.cpp entry.cpp)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE ringsweep_journal ringsweep_recognition fmt::fmt)
+endforeach()
