@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <set>
 #include <tuple>
 
 #include "host/config/graph_file.hpp"
@@ -133,7 +133,6 @@ std::vector<std::uint32_t> place_by_name(ConfigReader& reader, const EdgeList& l
                                                document.text(kNodes) != "sorted");
   std::vector<std::string> names =
       listed ? read_node_names(document, kNodes) : sorted_names(document, own);
-  reader.imply_size(listed ? kNodes : kEdges, names.size());
 
   std::map<std::string, std::uint32_t> known;
   for (const std::string& name : names) known.emplace(name, known.size());
@@ -144,6 +143,15 @@ std::vector<std::uint32_t> place_by_name(ConfigReader& reader, const EdgeList& l
                       fmt::format("lacks the node {} of model.edges. Add it", in_quotes(name)));
     places.push_back(known[name]);
   }
+  // A header or a misspelt name would become a node.
+  const std::set<std::string> linked(own.begin(), own.end());
+  for (const std::string& name : names) {
+    if (linked.contains(name) || document.has("model.size")) continue;
+    document.refuse(kNodes, fmt::format("has {}, which no edge has. Remove it, or set model.size = "
+                                        "{} to keep it as an isolated node",
+                                        in_quotes(name), names.size()));
+  }
+  reader.imply_size(listed ? kNodes : kEdges, names.size());
   reader.nodes.order_is_open = !document.has(kNodes) && own != names;
   reader.nodes.names = std::move(names);
   return places;

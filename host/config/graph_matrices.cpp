@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <set>
 #include <tuple>
 
 #include "host/config/graph_file.hpp"
@@ -81,6 +81,11 @@ std::vector<std::uint32_t> places_among(const Document& document, const std::str
                     fmt::format("has its nodes in another order than {}, where there is no {}. "
                                 "Name them alike",
                                 whose, in_quotes(*match.unmatched)));
+  }
+  std::set<std::string_view> seen;
+  for (const std::string& name : own) {
+    if (!seen.insert(name).second && own != wanted)
+      document.refuse(key, fmt::format("has two nodes named {}. Rename one", in_quotes(name)));
   }
   return {match.places.begin(), match.places.end()};
 }

@@ -24,6 +24,18 @@ bool are_numbers(const std::vector<std::string>& names) {
                      [](const std::string& name) { return parse_number(name).has_value(); });
 }
 
+// As "x0, x1, x10, x2", which is how a sort by the alphabet leaves them.
+bool are_numbered_out_of_order(const std::vector<std::string>& names) {
+  const auto stem = [](std::string_view name) {
+    return name.substr(0, name.find_last_not_of("0123456789") + 1);
+  };
+  const auto is_like_first = [&](const std::string& name) {
+    return stem(name) == stem(names.front()) && stem(name).size() < name.size();
+  };
+  return std::all_of(names.begin(), names.end(), is_like_first) &&
+         !std::is_sorted(names.begin(), names.end(), naturally_before);
+}
+
 NumberTable transposed(const NumberTable& table) {
   NumberTable turned{table.row_names, table.rows(), {}};
   turned.header_was_index = true;
@@ -87,6 +99,13 @@ void order_by_nodes(const Document& document, const std::string& key, NodeNames&
       !match_names(nodes.names, node_names(table.row_names)).unmatched)
     table = transposed(table);
   const std::vector<std::string> own = node_names(table.header);
+  const auto check_numbering = [&] {
+    if (!are_numbered_out_of_order(own) || (table.header_was_index && are_numbers(own))) return;
+    document.refuse(key,
+                    "has numbered names that are out of order. Sort them by their numbers, or "
+                    "remove the names if the values are in the order of the oscillators");
+  };
+  if (!named && !nodes.first_number) check_numbering();
   if (!named && table.header_was_index && !are_numbers(own)) {
     nodes.names = own;
     return;
@@ -109,6 +128,7 @@ void order_by_nodes(const Document& document, const std::string& key, NodeNames&
                                      "like the graph's nodes",
                                      in_quotes(*match.unmatched)));
   }
+  check_numbering();
   if (nodes.order_is_open) {
     document.refuse(key,
                     "does not name its nodes, and model.edges leaves their order open. Give a file "

@@ -83,6 +83,9 @@ std::vector<TextLine> content_lines(std::string_view text) {
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
   }
+  // Excel reads the separator from such a first line, and some programs write it for that.
+  if (!lines.empty() && lines.front().text.size() == 5 && lines.front().text.starts_with("sep="))
+    lines.erase(lines.begin());
   return lines;
 }
 

@@ -167,6 +167,13 @@ EdgeLayout layout_of_edges(std::string_view text) {
   table.rows.assign(first, lines.end());
   std::erase_if(table.rows, is_comment);
   const std::size_t columns = split_fields(table.rows.front().text, table.separator).size();
+  const Fields top = split_fields(first->text, table.separator);
+  if (!named && std::any_of(top.begin(), top.end(), edge_column_named)) {
+    refuse_line(first->number,
+                fmt::format("{} is like a header, but has no edges below it that it fits. Name the "
+                            "columns source and target, and each other one in a single word",
+                            in_quotes(first->text)));
+  }
   const Lines remarks(lines.begin(), above);
   check_titles(Lines(lines.begin(), above + 1), table.separator,
                named ? table.header.size() : columns);

@@ -71,6 +71,41 @@ void check_first_edge(const TextTable& table, const EdgeList& list) {
               "this could be an edge or a header. Start the file with source,target");
 }
 
+// Gephi has a column Type, and Cytoscape one named directed. A Type may also be anything else, such
+// as the kind of a synapse, but then in every row.
+class EdgeTypes {
+ public:
+  explicit EdgeTypes(const Columns& columns)
+      : as_flag_(columns[kDirected].has_value()), column_(columns[as_flag_ ? kDirected : kType]) {}
+
+  bool is_undirected(const Record& record) {
+    if (!column_) return false;
+    const std::string& field = record.fields[*column_];
+    if (field == last_field_) return undirected_;
+    const std::string word = plain_spelling(field);
+    undirected_ =
+        as_flag_ ? word == "false" || word == "0" : word == "undirected" || word == "mutual";
+    const bool known =
+        undirected_ || (as_flag_ ? word == "true" || word == "1" : word == "directed");
+    if ((as_flag_ && !known) || (last_field_ && known != was_known_)) {
+      refuse_line(record.line, fmt::format("with {}, it is not clear of every edge whether it is "
+                                           "directed. Write {} in each row",
+                                           in_quotes(field),
+                                           as_flag_ ? "true or false" : "Directed or Undirected"));
+    }
+    was_known_ = known;
+    last_field_ = field;
+    return undirected_;
+  }
+
+ private:
+  bool as_flag_;
+  std::optional<std::size_t> column_;
+  std::optional<std::string> last_field_;
+  bool undirected_ = false;
+  bool was_known_ = false;
+};
+
 void check_count(std::size_t edges) {
   if (edges <= kMaxEdges) return;
   throw BadInput(
@@ -99,6 +134,7 @@ EdgeList parse_edge_list(std::string_view text) {
   list.has_delays = columns[kDelay].has_value();
 
   NumberReader numbers;
+  EdgeTypes types(columns);
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const Record record = table.row(row);
     const auto node = [&](EdgeColumn role) {
@@ -115,14 +151,8 @@ EdgeList parse_edge_list(std::string_view text) {
                  ? numbers.read(record.fields[*column], record.line, table.column_number(*column))
                  : otherwise;
     };
-    const auto says = [&](EdgeColumn role, std::string_view word) {
-      const std::optional<std::size_t> column = columns[role];
-      return column && lower_case(record.fields[*column]) == word;
-    };
     list.edges.push_back({node(kSource), node(kTarget), number(kWeight, 1), number(kDelay, 0),
-                          layout.is_undirected || says(kType, "undirected") ||
-                              says(kType, "mutual") || says(kDirected, "false") ||
-                              says(kDirected, "0")});
+                          types.is_undirected(record) || layout.is_undirected});
   }
   if (!named) check_first_edge(table, list);
   return list;

@@ -4,14 +4,19 @@
 #include <matio.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 
 #include "host/io/packing.hpp"
 #include "host/io/spelling.hpp"
+#include "host/io/unpacking.hpp"
 #include "ringsweep/errors.hpp"
 
 namespace ringsweep::matlab {
 namespace {
+
+// It ends in the version, and two letters that show the byte order.
+constexpr std::size_t kHeaderBytes = 128;
 
 using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 
@@ -64,7 +69,9 @@ std::vector<Outline> outlines_in(mat_t* file) {
   std::vector<Outline> outlines;
   while (const Variable variable{Mat_VarReadNextInfo(file), Mat_VarFree}) {
     std::vector<std::pair<std::string, matvar_t*>> arrays;
-    if (variable->name != nullptr) list_arrays(*variable, variable->name, arrays);
+    // The one without a name holds the workspaces of functions and objects.
+    if (variable->name != nullptr && *variable->name != '\0')
+      list_arrays(*variable, variable->name, arrays);
     for (const auto& [name, array] : arrays) {
       outlines.push_back({name, array->rank, element_count(*array), array->isComplex != 0,
                           array->class_type == MAT_C_SPARSE});
@@ -90,25 +97,25 @@ Array array_of(const matvar_t& variable) {
 }
 
 // Formats 5 to 7 are a header, and then variables that each start with a type and a length. matio
-// takes the end of a file that was cut short for zeros.
-bool ends_within_variable(std::string_view bytes) {
-  constexpr std::size_t kHeaderBytes = 128;
+// takes the end of a file that was cut short for zeros, and stops before zlib's checksum.
+void check_variables(std::string_view bytes) {
   constexpr std::size_t kTagBytes = 8;
-  if (bytes.size() < kHeaderBytes) return true;
   const bool big_endian = bytes[kHeaderBytes - 1] == 'I';
   for (bytes.remove_prefix(kHeaderBytes); bytes.size() >= kTagBytes;) {
-    auto length = Unpacker(bytes.substr(kTagBytes / 2)).get<std::uint32_t>();
-    if (big_endian) length = __builtin_bswap32(length);
-    if (length > bytes.size() - kTagBytes) return true;
-    bytes.remove_prefix(kTagBytes + length);
+    auto tag = Unpacker(bytes).get<std::array<std::uint32_t, 2>>();
+    for (std::uint32_t& word : tag) word = big_endian ? __builtin_bswap32(word) : word;
+    bytes.remove_prefix(kTagBytes);
+    if (tag[1] > bytes.size()) refuse_damaged();
+    if (tag[0] == MAT_T_COMPRESSED) inflated(bytes.substr(0, tag[1]));
+    bytes.remove_prefix(tag[1]);
   }
-  return false;
 }
 
 }  // namespace
 
 bool is_matlab(std::string_view bytes) {
-  return bytes.starts_with("MATLAB 5.0 MAT-file") || bytes.starts_with("MATLAB 7.3 MAT-file");
+  return bytes.size() >= kHeaderBytes && bytes.starts_with("MATLAB") &&
+         (bytes.substr(kHeaderBytes - 2, 2) == "IM" || bytes.substr(kHeaderBytes - 2, 2) == "MI");
 }
 
 void refuse_damaged() { throw BadInput("the MATLAB file is cut short or damaged. Save it again"); }
@@ -140,9 +147,9 @@ NumberTable table_of_columns(const std::vector<double>& values, std::size_t rows
 }
 
 Array read(const ArraySource& source) {
-  if (source.bytes.starts_with("MATLAB 7.3")) return read_hdf5(source);
+  if (source.bytes[kHeaderBytes - 3] == 2) return read_hdf5(source);
   Mat_LogInitFunc("ringsweep", note_complaint);
-  if (ends_within_variable(source.bytes)) refuse_damaged();
+  check_variables(source.bytes);
   const std::unique_ptr<mat_t, int (*)(mat_t*)> file(Mat_Open(source.path.c_str(), MAT_ACC_RDONLY),
                                                      Mat_Close);
   if (!file) refuse_damaged();

@@ -147,11 +147,13 @@ std::string suggestion(std::string_view typed, const std::vector<std::string>& k
 std::string plain_spelling(const std::string& name) {
   if (const std::optional<double> value = parse_number(name); value && std::abs(*value) < 1e15)
     return fmt::format("{}", *value);
-  std::string plain = folded(name);
+  std::string plain =
+      normalised(name, static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
+                                                      UTF8PROC_CASEFOLD | UTF8PROC_IGNORE));
   std::replace_if(
       plain.begin(), plain.end(), [](char letter) { return letter == '_' || letter == '-'; }, ' ');
   plain.erase(0, plain.find_first_not_of(' '));
-  return plain.substr(0, plain.find_last_not_of(' ') + 1);
+  return plain.substr(0, plain.find_last_not_of(" .") + 1);
 }
 
 std::optional<std::pair<std::string, std::string>> spelt_in_two_ways(

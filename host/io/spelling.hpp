@@ -32,8 +32,8 @@ std::optional<std::string> nearest_key(std::string_view typed,
 // ". The nearest is model.kappa", or nothing.
 std::string suggestion(std::string_view typed, const std::vector<std::string>& keys);
 
-// The same for names that a person would take for one: they differ in the case of letters, in the
-// mark between words, or in the notation of a number.
+// The same for names that a person would take for one: they differ in the case or width of letters,
+// in the mark between words, in a final point, or in the notation of a number.
 std::string plain_spelling(const std::string& name);
 std::optional<std::pair<std::string, std::string>> spelt_in_two_ways(
     const std::vector<std::string>& distinct_names);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "host/io/spelling.hpp"
 #include "ringsweep/errors.hpp"
@@ -60,6 +61,7 @@ Fields TextTable::row_names() const {
     fields.resize(index_columns_);
     names.push_back(fields.back());
   }
+  if (std::all_of(names.begin(), names.end(), std::mem_fn(&std::string::empty))) names.clear();
   return names;
 }
 

@@ -16,8 +16,8 @@ namespace {
 
 using Block = std::array<char, 1 << 16>;
 
-[[noreturn]] void refuse_damaged(std::string_view format) {
-  throw BadInput(fmt::format("the {} file is cut short or damaged. Copy it again", format));
+[[noreturn]] void refuse_damaged() {
+  throw BadInput("the compressed file is cut short or damaged. Copy it again");
 }
 
 void check_size(std::size_t bytes) {
@@ -28,14 +28,14 @@ void check_size(std::size_t bytes) {
 
 // zlib and libbz2 have streams of the same shape. Either file may hold several, one after another.
 template <class Stream, class Begin>
-std::string unpack_streams(std::string_view bytes, std::string_view format, Begin begin,
-                           int (*advance)(Stream*), int (*end)(Stream*), int finished) {
+std::string unpack_streams(std::string_view bytes, Begin begin, int (*advance)(Stream*),
+                           int (*end)(Stream*), int finished) {
   check_size(bytes.size());
   std::string contents;
   Block block;
   while (!bytes.empty()) {
     Stream stream{};
-    if (begin(&stream) != 0) refuse_damaged(format);
+    if (begin(&stream) != 0) refuse_damaged();
     const std::unique_ptr<Stream, int (*)(Stream*)> owner(&stream, end);
     stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(bytes.data()));
     stream.avail_in = bytes.size();
@@ -43,7 +43,7 @@ std::string unpack_streams(std::string_view bytes, std::string_view format, Begi
       stream.next_out = reinterpret_cast<decltype(stream.next_out)>(block.data());
       stream.avail_out = block.size();
       status = advance(&stream);
-      if (status != finished && (status != 0 || stream.avail_out > 0)) refuse_damaged(format);
+      if (status != finished && (status != 0 || stream.avail_out > 0)) refuse_damaged();
       contents.append(block.data(), block.size() - stream.avail_out);
       check_size(contents.size());
     }
@@ -54,16 +54,18 @@ std::string unpack_streams(std::string_view bytes, std::string_view format, Begi
 
 }  // namespace
 
+std::string inflated(std::string_view bytes) {
+  constexpr int kWithEitherHeader = 32 + MAX_WBITS;
+  return unpack_streams<z_stream>(
+      bytes, [](z_stream* stream) { return inflateInit2(stream, kWithEitherHeader); },
+      [](z_stream* stream) { return inflate(stream, Z_NO_FLUSH); }, inflateEnd, Z_STREAM_END);
+}
+
 std::optional<std::string> decompressed(std::string_view bytes) {
-  if (bytes.starts_with("\x1F\x8B")) {
-    constexpr int kAsGzip = 16 + MAX_WBITS;
-    return unpack_streams<z_stream>(
-        bytes, "gzip", [](z_stream* stream) { return inflateInit2(stream, kAsGzip); },
-        [](z_stream* stream) { return inflate(stream, Z_NO_FLUSH); }, inflateEnd, Z_STREAM_END);
-  }
+  if (bytes.starts_with("\x1F\x8B")) return inflated(bytes);
   if (bytes.starts_with("BZh") && bytes.find("1AY&SY") == 4) {
     return unpack_streams<bz_stream>(
-        bytes, "bzip2", [](bz_stream* stream) { return BZ2_bzDecompressInit(stream, 0, 0); },
+        bytes, [](bz_stream* stream) { return BZ2_bzDecompressInit(stream, 0, 0); },
         BZ2_bzDecompress, BZ2_bzDecompressEnd, BZ_STREAM_END);
   }
   return std::nullopt;
@@ -79,7 +81,7 @@ ZipArchive::ZipArchive(std::string_view bytes) : archive_(nullptr, zip_discard) 
   archive_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
   if (!archive_) {
     zip_source_free(source);
-    refuse_damaged("zip");
+    refuse_damaged();
   }
   for (zip_int64_t i = 0; i < zip_get_num_entries(archive_.get(), 0); ++i) {
     const char* const name = zip_get_name(archive_.get(), i, 0);
@@ -111,7 +113,7 @@ std::string ZipArchive::read(const std::string& member) const {
   Block block;
   // The checksum is compared when the end has been read.
   while (const zip_int64_t count = zip_fread(file.get(), block.data(), block.size())) {
-    if (count < 0) refuse_damaged("zip");
+    if (count < 0) refuse_damaged();
     contents.append(block.data(), count);
     check_size(contents.size());
   }

@@ -18,6 +18,9 @@ inline constexpr std::string_view kZipMagic = "PK\x03\x04";
 // Nothing unless the bytes are those of gzip or bzip2.
 std::optional<std::string> decompressed(std::string_view bytes);
 
+// A bare zlib stream.
+std::string inflated(std::string_view bytes);
+
 class ZipArchive {
  public:
   // The bytes must outlive the archive.

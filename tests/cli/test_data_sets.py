@@ -278,6 +278,7 @@ def test_a_negative_delay_gives_the_scale_and_the_tau_that_work(own):
         ("yes,ann", "yes,Ann", 'the group "Ann" where data.templates has "ann"'),
         ("yes,Bo", "yes,ann", "the group"),
         ("yes,ann_b", "yes,ann b", "the group"),
+        ("yes,ann", "yes,\uff41nn.", "the group"),
         ("yes,7", "yes,07", "the group"),
         ("yes,ann", "Yes,cy", 'the label "Yes" where data.templates has "yes"'),
     ],

@@ -118,6 +118,14 @@ def test_a_container_that_is_cut_short_is_refused(ringsweep, name):
         assert "again" in message
 
 
+def test_a_flipped_bit_in_a_compressed_matlab_file_is_noticed(ringsweep):
+    path = ringsweep.folder / "a.mat"
+    scipy.io.savemat(path, {"w": np.random.default_rng(0).random((9, 9))}, do_compression=True)
+    contents = bytearray(path.read_bytes())
+    contents[-100] ^= 1
+    assert "damaged" in refusal(ringsweep, weights=saved(ringsweep, contents, path.name))
+
+
 def lower_edges(line, first=1):
     """Each edge of BOTH_WAYS once, as `line` lays it out."""
     rows, columns = np.nonzero(np.tril(BOTH_WAYS))
@@ -243,7 +251,11 @@ def test_edges_may_name_their_nodes(ringsweep):
     assert run(ringsweep, edges=name).node.values.tolist() == sorted(NAMES)
     assert "leaves their order open" in refusal(ringsweep, edges=name, omega=OMEGA)
     assert 'lacks the node "V1"' in refusal(ringsweep, edges=name, nodes=NAMES[1:])
+    assert '"name", which no edge has' in refusal(ringsweep, edges=name, nodes=["name", *NAMES])
+    assert run(ringsweep, edges=name, nodes=[*NAMES, "lone"], size=5).node[4] == "lone"
     for text, cause in (
+        ("source,target,type\na,b,Undirected\nb,c,Undirectd\n", "whether it is directed"),
+        ("target,weight\na,1\nb,2\n", "is like a header"),
         ("source,target\nV1,M1\nM1,v1\n", "Spell them alike"),
         ("source,target\n0,1\n1,O\n", "beside numbers"),
         ("source,target\na,b\nsource,target\nb,a\n", "repeats the header"),

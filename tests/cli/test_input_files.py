@@ -71,6 +71,7 @@ def test_a_pattern_as_a_row_or_a_column(ringsweep, text):
         ("x,y\n0.5,1,2\n", "could be a title or a header"),
         ("x,y,z\ns,s,s\n0.5,1,2\n", 'line 1: "x,y,z" could be a title, or a line'),
         ("O.5,1,2\n\nx,y,z\n0.5,1,2\n", "line 1: "),
+        ("x1,x10,x2\n0.5,1,2\n", "out of order"),
         ("0.5,1\n0.5,1,2\n", "line 2: 3 values"),
         ("0.5,,2\n", 'line 1: "" in column 2'),
         ("0.5,1.o,2\n0.5,1,2\n", 'line 1: "1.o"'),
