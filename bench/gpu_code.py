@@ -19,16 +19,18 @@ FOLDERS = (".", "include", "kernels/cuda/nvidia")
 KERNEL = re.compile(
     r"(Evolve|Settle)Kernel\w*?RingI([fd])L\w*?LayoutE(\d)E\w*?LinesE(\d)ELb(\d)EE(?:ELb(\d))?"
 )
-NETWORK = re.compile(r"NetworkKernelI([fd])\w*?Network(Settle|Evolve)r")
-LABELS = re.compile(r"(Screen|Finish|Tally)KernelI([fd])")
+NETWORK = re.compile(r"NetworkKernelI([fd])\w*?Network(Settle|Evolve)r(\w*?Lb1)?")
+LABELS = re.compile(r"(Screen|Finish|Tally|Window)KernelI([fd])(Lb1)?")
 SINES_IN_A_STEP = 4
 
 
 def name_of(symbol: str) -> str | None:
     if found := NETWORK.search(symbol):
-        return f"network, {found[2].lower()}, {'single' if found[1] == 'f' else 'double'}"
+        real = "single" if found[1] == "f" else "double"
+        return f"network, {found[2].lower()}, {real}{', window' * bool(found[3])}"
     if found := LABELS.search(symbol):
-        return f"{found[1].lower()}, {'single' if found[2] == 'f' else 'double'}"
+        real = "single" if found[2] == "f" else "double"
+        return f"{found[1].lower()}, {real}{', curved' * bool(found[3])}"
     if not (found := KERNEL.search(symbol)):
         return None
     task, real, layout, lines, curved, crossings = found.groups()

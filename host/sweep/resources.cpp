@@ -153,10 +153,17 @@ Resources plan_resources(const SweepConfig& config, const Survey& survey, const 
                        scratch.host_bytes + resources.audit_workers * per_auditor);
   resources.device_bytes = scratch.device_bytes;
 
+  // Only instances with equal steps share a vector, and a Lorentzian's shortest steps are rare.
+  constexpr double kLongerWithTail = 64;
+  const bool has_tail = config.network && config.network->omega.law == Law::lorentzian;
+  if (has_tail && resources.limits.device_bytes == 0)
+    resources.limits.oscillator_steps *= kLongerWithTail;
+
   // Several batches for each worker, so that even a short sweep keeps them all busy.
   if (resources.workers > 1) {
     resources.limits.oscillator_steps =
-        std::min(resources.limits.oscillator_steps, survey.cost / (4.0 * resources.workers));
+        std::min(resources.limits.oscillator_steps,
+                 survey.cost / ((has_tail ? 1.0 : 4.0) * resources.workers));
   }
   return resources;
 }

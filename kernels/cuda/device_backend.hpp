@@ -146,9 +146,11 @@ class DeviceWorker : public Worker {
     arguments.block_bytes = plan.global_line_bytes;
     arguments.output = output;
     if (work.task == Task::settle) {
-      launch<NetworkKernel<Real, NetworkSettler>>(plan, device_, arguments);
+      launch<NetworkKernel<Real, NetworkSettler<Real, BlockTeam>>>(plan, device_, arguments);
+    } else if (work.details_per_outcome > 0) {
+      launch<NetworkKernel<Real, NetworkEvolver<Real, BlockTeam>>>(plan, device_, arguments);
     } else {
-      launch<NetworkKernel<Real, NetworkEvolver>>(plan, device_, arguments);
+      launch<NetworkKernel<Real, NetworkEvolver<Real, BlockTeam, false>>>(plan, device_, arguments);
     }
   }
 

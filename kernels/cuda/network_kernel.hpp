@@ -32,8 +32,8 @@ struct NetworkArguments {
   ResultPlaces output;
 };
 
-// `Run` is NetworkSettler or NetworkEvolver.
-template <class Real, template <class, class> class Run>
+// `Run` is a NetworkSettler or a NetworkEvolver.
+template <class Real, class Run>
 struct NetworkKernel {
   static constexpr std::uint32_t kMaxThreads = kMaxNetworkThreads;
   static constexpr std::uint32_t kLeastBlocks = 1;
@@ -49,7 +49,7 @@ struct NetworkKernel {
          ring += block_count()) {
       stepper.start({{arguments.refined != nullptr ? arguments.refined[ring]
                                                    : locate_ring(arguments.work, ring)}});
-      Run<Real, BlockTeam>(stepper, arguments.output).run(1);
+      Run(stepper, arguments.output).run(1);
     }
   }
 };

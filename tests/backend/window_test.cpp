@@ -19,13 +19,19 @@ TEST_P(BackendTest, AWindowIsThatOfThePath) {
        {std::pair("kappa = 0.01\nsize = 5", 4.3),
         {"pattern = [0.3, 0.9, 0.1, 0.6]", 1.9},
         {"size = 3\ntau = 0.9\ndelay_spread = 0.3", 9.5},
+        {"tau = 0.5\n[start]\nkind = 'history'\nspacing = 0.5\n"
+         "values = [[[0, 1], [0.6, 1.4]], [[2, 0], [2.5, 0.9]], [[4, 1], [4.2, 1.5]]]",
+         2.2},
         {"size = 40\ntau = 0.1", 3.3},
         {"topology = 'all-to-all'\nsize = 5\ntau = 0\nkappa = 0.02", 9.0},
         {"topology = 'two-way-ring'\nsize = 5\nkappa = 0\nnoise = 0.01", 3.0}}) {
     SCOPED_TRACE(model);
-    const auto sweep = [model = model](const std::string& more) {
-      return NetworkSweep(fmt::format(
-          "job = 'evolve'\nstart.samples = 3\noutput.phases = true\n{}\n[model]\n{}", more, model));
+    const auto sweep = [model = model, in_double = end < 2](const std::string& more) {
+      const bool given = std::string_view(model).find("[start]") != std::string_view::npos;
+      return NetworkSweep(
+          fmt::format("job = 'evolve'\noutput.phases = true\n{}\n{}\n{}\n[model]\n{}",
+                      in_double ? "solver.precision = 'double'" : "",
+                      given ? "" : "start.samples = 3", more, model));
     };
     const NetworkSweep windowed = sweep(fmt::format(
         "output.window_from = {}\nsolver.time = {{ values = [1, 1.5, {}] }}", kFrom, end));

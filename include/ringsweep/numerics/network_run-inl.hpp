@@ -97,8 +97,9 @@ class NetworkSettler {
   PerLane<double, Real> spread_{};
 };
 
-// Runs to fixed times and scores the state there.
-template <class Real, class Team>
+// Runs to fixed times and scores the state there. A window takes registers even while it is unused,
+// so a device also has a kernel without it.
+template <class Real, class Team, bool kMayHaveWindow = true>
 class NetworkEvolver {
  public:
   RINGSWEEP_KERNEL NetworkEvolver(NetworkStepper<Real, Team>& stepper, const ResultPlaces& output)
@@ -116,7 +117,7 @@ class NetworkEvolver {
       stepper_.advance();
       if (output_.crossings != nullptr) record_crossings(used);
       if (watching) watching = watch_passages(used);
-      if (output_.details != nullptr) window.pass_step(stepper_.step());
+      if (kMayHaveWindow && output_.details != nullptr) window.pass_step(stepper_.step());
       while (due.step == stepper_.step()) {
         observe(used, time_index, due.fraction);
         if (++time_index == work.time_count) return;

@@ -40,8 +40,8 @@ class Window {
   RINGSWEEP_KERNEL_APART void pass_step(std::int32_t step) {
     step_ = step;
     if (step == 0) begin();
-    if (step < opening_step_ || next_ == work_.time_count) return;
-    if (step == opening_step_) open();
+    if (from_ > step + 1.0 || next_ == work_.time_count) return;
+    if (step == 0 || from_ > step) open();
     for (std::uint32_t k = next_; k < work_.time_count && is_short(k); ++k) sample_short(k);
     for (; next_ < work_.time_count && end_of(next_) <= step + 1.0; ++next_) report(next_);
     if (next_ == work_.time_count) return;
@@ -59,7 +59,6 @@ class Window {
     Values first;
     Values second;
     Values last;  // that difference where they end
-    double end;
   };
 
   [[nodiscard]] RINGSWEEP_KERNEL const Cell& cell() const { return source_.group(0).cell; }
@@ -82,7 +81,6 @@ class Window {
   // A time that the window has not begun by gets NaN. The others start with empty sums.
   RINGSWEEP_KERNEL void begin() {
     from_ = in_steps(cell().window_from, cell().step);
-    opening_step_ = moment_of(cell().window_from, cell().step).step;
     for (next_ = 0; next_ < work_.time_count && end_of(next_) <= from_;) ++next_;
     for (std::uint32_t k = 0; k < work_.time_count; ++k) {
       const std::uint32_t count = k < next_ ? work_.details_per_outcome : kMeanFrequencies;
@@ -95,9 +93,7 @@ class Window {
   }
 
   RINGSWEEP_KERNEL void open() {
-    origin_ = {};
     origin_ = excess_at(from_);
-    sums_ = {{}, {}, {}, from_};
     if (!keeps_frequencies()) return;
     source_.find_residuals(from_ - step_, cell().window_from);
     for (std::uint32_t j = Team::rank(); j < work_.size; j += Team::width()) {
@@ -160,9 +156,10 @@ class Window {
 
   // The sums with one more panel, which ends within this step.
   [[nodiscard]] RINGSWEEP_KERNEL Sums extended(double end) const {
-    const double sixth = (end - sums_.end) / 6;
-    const Values middle = excess_at((sums_.end + end) / 2);
-    Sums next{sums_.first, sums_.second, excess_at(end), end};
+    const double start = larger<double>(from_, step_);
+    const double sixth = (end - start) / 6;
+    const Values middle = excess_at((start + end) / 2);
+    Sums next{sums_.first, sums_.second, excess_at(end)};
     for (std::size_t lane = 0; lane < kLanes<Real>; ++lane) {
       const double a = sums_.last.lane[lane];
       const double m = middle.lane[lane];
@@ -223,7 +220,6 @@ class Window {
   Values origin_{};
   Sums sums_{};
   double from_ = 0;
-  std::int32_t opening_step_ = 0;
   std::int32_t step_ = 0;
   std::uint32_t next_ = 0;  // the first time that has no result yet
 };
