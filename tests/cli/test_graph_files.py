@@ -78,7 +78,15 @@ def test_a_matrix_is_the_same_in_every_container(ringsweep):
     saved(ringsweep, gzip.compress((folder / "listed.mtx").read_bytes()), "listed.mtx.gz")
     for form in ("csr", "csc", "coo"):
         sparse.save_npz(folder / form, sparse.coo_array(WEIGHTS).asformat(form))
-    for name in "alone.mat dense.mtx listed.mtx listed.mtx.gz csr.npz csc.npz coo.npz".split():
+    for name in [
+        "alone.mat",
+        "dense.mtx",
+        "listed.mtx",
+        "listed.mtx.gz",
+        "csr.npz",
+        "csc.npz",
+        "coo.npz",
+    ]:
         assert phases(ringsweep, weights=name, delays=DELAYS.tolist()) == expected, name
 
 

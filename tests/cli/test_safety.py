@@ -93,7 +93,7 @@ def test_a_result_that_is_cut_short_is_bad_input(ringsweep, share):
 
 @pytest.mark.parametrize(
     "key",
-    "model.pattern model.edges model.weights model.omega model.table model.delays".split(),
+    ["model.pattern", "model.edges", "model.weights", "model.omega", "model.table", "model.delays"],
 )
 def test_an_empty_file_name_is_refused_with_its_key(ringsweep, key):
     ringsweep.write("evolve")
