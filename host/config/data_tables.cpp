@@ -180,6 +180,7 @@ DataSet from_records(const TextTable& table, const fs::path& path, bool labelled
     }
     set.items.push_back(std::move(item));
   }
+  numbers.finish(table.separator());
   if (header.empty()) check_bare_labels(set.items);
   return set;
 }

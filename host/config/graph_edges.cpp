@@ -45,9 +45,8 @@ EdgeList read_edges(Document& document) {
   if (!document.names_file(kEdges)) return edges_in_config(document);
   EdgeList list;
   document.parse_array(kEdges, [&](const ArraySource& source) {
-    list = is_delimited(source.bytes) && source.variable.empty()
-               ? parse_edge_list(source.bytes)
-               : edges_of(read_array(source, Expected::anything));
+    const std::optional<std::string> text = delimited_text(source);
+    list = text ? parse_edge_list(*text) : edges_of(read_array(source, Expected::anything));
   });
   for (const EdgeList::Edge& edge : list.edges) {
     document.check_range(kEdges, edge.weight, {});
@@ -147,9 +146,12 @@ std::vector<std::uint32_t> place_by_name(ConfigReader& reader, const EdgeList& l
   const std::set<std::string> linked(own.begin(), own.end());
   for (const std::string& name : names) {
     if (linked.contains(name) || document.has("model.size")) continue;
-    document.refuse(kNodes, fmt::format("has {}, which no edge has. Remove it, or set model.size = "
-                                        "{} to keep it as an isolated node",
-                                        in_quotes(name), names.size()));
+    document.refuse(
+        kNodes,
+        fmt::format(
+            "has {}, which no edge has. Remove it, call a header `node`, or set model.size = "
+            "{} to keep it as an isolated node",
+            in_quotes(name), names.size()));
   }
   reader.imply_size(listed ? kNodes : kEdges, names.size());
   reader.nodes.order_is_open = !document.has(kNodes) && own != names;
@@ -217,6 +219,12 @@ std::vector<Link> read_edge_list(ConfigReader& reader, NetworkConfig& network) {
   if (list.has_delays) network.delay_key = kEdges;
   const bool declares = std::any_of(list.edges.begin(), list.edges.end(),
                                     [](const EdgeList::Edge& edge) { return edge.undirected; });
+  if (list.may_be_undirected && !declares && !document.has("model.directed")) {
+    document.refuse(
+        kEdges,
+        "speaks of whether it is directed, but not in a known way. Set model.directed to "
+        "false or true");
+  }
   if (!declares) document.set_default("model.directed", true);
   const bool directed = !document.has("model.directed") || document.flag("model.directed");
   const bool overruled = declares && directed && document.has("model.directed");

@@ -76,11 +76,10 @@ std::vector<std::uint32_t> places_among(const Document& document, const std::str
                                         const std::vector<std::string>& own,
                                         std::string_view whose) {
   const NameMatch match = match_names(own, wanted);
-  if (match.is_doubtful()) {
-    document.refuse(key,
-                    fmt::format("has its nodes in another order than {}, where there is no {}. "
-                                "Name them alike",
-                                whose, in_quotes(*match.unmatched)));
+  if (match.is_doubtful() || (match.unmatched && !are_generic(own) && !are_generic(wanted))) {
+    document.refuse(key, fmt::format("names its nodes otherwise than {}, where there is no {}. "
+                                     "Name them alike",
+                                     whose, in_quotes(*match.unmatched)));
   }
   std::set<std::string_view> seen;
   for (const std::string& name : own) {
@@ -100,9 +99,14 @@ NodeMatrix read_matrix(Document& document, const std::string& key) {
     for (const std::string& name : table->row_names) result.names.push_back(node_name(name));
     for (const std::string& name : table->header) columns.push_back(node_name(name));
     // As pandas' pivot and crosstab write it, or "source\target" and "from / to" by hand.
-    const std::string& corner = table->corner;
-    result.rows_were = edge_column_named(corner.substr(0, corner.find_first_of("\\/|_ ")));
-    if (result.rows_were > kTarget) result.rows_were.reset();
+    result.rows_were = edge_end_named(table->corner);
+    const std::string last = result.names.empty() ? "" : lower_case(result.names.back());
+    if (last == "all" || last == "total") {
+      document.refuse(key,
+                      fmt::format("ends with the row {}, which is like the sums of the others. "
+                                  "Remove it and its column, or rename it",
+                                  in_quotes(result.names.back())));
+    }
   }
   result.matrix = sparse(std::move(array));
   if (result.matrix.rows != result.matrix.columns) return result;
@@ -194,9 +198,10 @@ std::vector<Link> read_matrices(ConfigReader& reader, NetworkConfig& network) {
 
   std::vector<std::string> names = weights.names.empty() ? delays.names : weights.names;
   if (document.has("model.nodes")) {
-    if (!names.empty() && !only_counts(names))
-      document.refuse("model.nodes", "has no effect, since the matrix names its nodes. Remove it");
-    names = read_node_names(document, "model.nodes");
+    const std::vector<std::string> given = read_node_names(document, "model.nodes");
+    if (match_names(names, given).moved)
+      document.refuse("model.nodes", "has the matrix's own names in another order. Remove it");
+    names = given;
     reader.imply_size("model.nodes", names.size());
   }
   if (!only_counts(names)) {

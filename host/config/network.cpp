@@ -165,11 +165,11 @@ NumberTable read_oscillator_rows(ConfigReader& reader, const std::string& key) {
   NumberTable table =
       document.rows(key, reader.nodes.first_number ? Expected::per_node : Expected::anything);
   const Setting& size = reader.config()[Parameter::size];
-  // Two columns are not one value for each of more than two nodes, so the first holds their
-  // numbers.
-  if (reader.nodes.first_number && table.columns == 2 &&
+  // Two columns are not one value for each of more than two nodes, so the first has their numbers.
+  const bool names_column = !table.header.empty() && lower_case(table.header[0]) == "node";
+  if (reader.nodes.first_number && table.columns > 1 &&
       static_cast<double>(table.rows()) == size.in(0) &&
-      (table.rows() > 2 || (!table.header.empty() && lower_case(table.header[0]) == "node")))
+      (names_column || (table.columns == 2 && table.rows() > 2)))
     take_first_column_as_names(table);
   order_by_nodes(document, key, reader.nodes, table);
   if (table.rows() == 1 || !document.has("model.topology") ||

@@ -24,16 +24,14 @@ bool are_numbers(const std::vector<std::string>& names) {
                      [](const std::string& name) { return parse_number(name).has_value(); });
 }
 
-// As "x0, x1, x10, x2", which is how a sort by the alphabet leaves them.
-bool are_numbered_out_of_order(const std::vector<std::string>& names) {
+// All one stem and a number.
+bool are_numbered(const std::vector<std::string>& names) {
   const auto stem = [](std::string_view name) {
     return name.substr(0, name.find_last_not_of("0123456789") + 1);
   };
-  const auto is_like_first = [&](const std::string& name) {
+  return std::all_of(names.begin(), names.end(), [&](const std::string& name) {
     return stem(name) == stem(names.front()) && stem(name).size() < name.size();
-  };
-  return std::all_of(names.begin(), names.end(), is_like_first) &&
-         !std::is_sorted(names.begin(), names.end(), naturally_before);
+  });
 }
 
 NumberTable transposed(const NumberTable& table) {
@@ -65,6 +63,10 @@ bool only_counts(const std::vector<std::string>& names) {
   return true;
 }
 
+bool are_generic(const std::vector<std::string>& names) {
+  return are_numbered(names) && std::is_sorted(names.begin(), names.end(), naturally_before);
+}
+
 std::vector<std::string> read_node_names(Document& document, const std::string& key) {
   std::vector<std::string> names;
   if (document.kind(key) == ValueKind::text) {
@@ -83,13 +85,12 @@ std::vector<std::string> read_node_names(Document& document, const std::string& 
 }
 
 void take_first_column_as_names(NumberTable& table) {
-  NumberTable values{{}, table.rows(), {}};
-  values.header_was_index = true;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    values.header.push_back(fmt::format("{}", table.row(row)[0]));
-    values.values.push_back(table.row(row)[1]);
-  }
-  table = std::move(values);
+  table.row_names.clear();
+  for (std::size_t row = 0; row < table.rows(); ++row)
+    table.row_names.push_back(fmt::format("{}", table.row(row)[0]));
+  table = transposed(table);
+  table.values.erase(table.values.begin(),
+                     table.values.begin() + static_cast<std::ptrdiff_t>(table.columns));
 }
 
 void order_by_nodes(const Document& document, const std::string& key, NodeNames& nodes,
@@ -100,7 +101,9 @@ void order_by_nodes(const Document& document, const std::string& key, NodeNames&
     table = transposed(table);
   const std::vector<std::string> own = node_names(table.header);
   const auto check_numbering = [&] {
-    if (!are_numbered_out_of_order(own) || (table.header_was_index && are_numbers(own))) return;
+    // As "x0, x1, x10, x2", which is how a sort by the alphabet leaves them.
+    if (!are_numbered(own) || are_generic(own) || (table.header_was_index && are_numbers(own)))
+      return;
     document.refuse(key,
                     "has numbered names that are out of order. Sort them by their numbers, or "
                     "remove the names if the values are in the order of the oscillators");
@@ -112,10 +115,20 @@ void order_by_nodes(const Document& document, const std::string& key, NodeNames&
   }
 
   std::vector<std::string> wanted = nodes.names;
-  for (std::size_t k = 0; !named && nodes.first_number && k < own.size(); ++k)
+  for (std::size_t k = 0; !named && nodes.first_number && k < table.columns; ++k)
     wanted.push_back(std::to_string(*nodes.first_number + k));
   // A wrong count is refused with the size.
   if (wanted.empty() || (named && table.columns != wanted.size())) return;
+  if (own.empty() && table.rows() > 1 && document.names_file(key)) {
+    std::vector<std::string> first;
+    for (const double value : table.row(0)) first.push_back(fmt::format("{}", value));
+    if (!match_names(wanted, first).unmatched && !counts_from_zero(first)) {
+      document.refuse(
+          key,
+          "starts with a row that could be values, or the numbers of the nodes. Give it "
+          "a first column of row names under an empty corner, or a header");
+    }
+  }
   const NameMatch match = match_names(wanted, own);
   if (!own.empty() && !match.unmatched) {
     const std::vector<double> given = table.values;
@@ -123,7 +136,8 @@ void order_by_nodes(const Document& document, const std::string& key, NodeNames&
       table.values[k] = given[k - k % table.columns + match.places[k % table.columns]];
     return;
   }
-  if (!only_counts(own) && (table.header_was_index || match.is_doubtful())) {
+  if (!only_counts(own) && (table.header_was_index || match.is_doubtful() ||
+                            (named && !are_generic(own) && !are_generic(wanted)))) {
     document.refuse(key, fmt::format("names its values, but has none for the node {}. Name them "
                                      "like the graph's nodes",
                                      in_quotes(*match.unmatched)));

@@ -22,10 +22,13 @@ std::string node_name(const std::string& written);
 // Whether they are none, or just the numbers from 0 or 1 in order.
 bool only_counts(const std::vector<std::string>& names);
 
+// Likewise after a common stem, as in V1, V2 or x_0, x_1: such names only count the columns.
+bool are_generic(const std::vector<std::string>& names);
+
 // A list, or a file with one column. No name may be there twice.
 std::vector<std::string> read_node_names(Document& document, const std::string& key);
 
-// Makes one named row of a column of node numbers and one of values.
+// Of a table whose first column holds the numbers of nodes. The other columns become its rows.
 void take_first_column_as_names(NumberTable& table);
 
 // Puts rows of one value for each node into the order of the nodes. The first table that names its

@@ -65,13 +65,13 @@ std::vector<std::string> region_names(const ZipArchive& archive, std::size_t cou
   return names.size() == count ? names : std::vector<std::string>();
 }
 
-Array read_zip(const ArraySource& source, Expected expected) {
-  const ZipArchive archive(source.bytes);
-  const std::vector<std::string>& members = archive.members();
-  if (source.variable.empty() && archive.find("format.npy").size() == 1 &&
-      archive.find("shape.npy").size() == 1)
-    return read_scipy_matrix(archive);
+bool holds_scipy_matrix(const ZipArchive& archive, const ArraySource& source) {
+  return source.variable.empty() && archive.find("format.npy").size() == 1 &&
+         archive.find("shape.npy").size() == 1;
+}
 
+std::string choose_member(const ZipArchive& archive, const ArraySource& source) {
+  const std::vector<std::string>& members = archive.members();
   std::vector<std::string> found =
       source.variable.empty() ? members : archive.find(source.variable);
   if (source.variable.empty() && members.size() > 1 && !source.usual_member.empty())
@@ -83,15 +83,22 @@ Array read_zip(const ArraySource& source, Expected expected) {
     }
     refuse_variable(found.empty() ? source.variable : "", names);
   }
+  return found.front();
+}
+
+Array read_zip(const ArraySource& source, Expected expected) {
+  const ZipArchive archive(source.bytes);
+  if (holds_scipy_matrix(archive, source)) return read_scipy_matrix(archive);
+  const std::string member = choose_member(archive, source);
   try {
-    const std::string bytes = archive.read(found.front());
+    const std::string bytes = archive.read(member);
     if (is_matrix_market(bytes)) return parse_matrix_market(bytes);
     NumberTable table = parse_table(bytes, expected);
     if (is_square(expected) && table.header.empty())
       table.header = region_names(archive, table.columns);
     return table;
   } catch (const BadInput& error) {
-    throw BadInput(fmt::format("in {}: {}", in_quotes(found.front()), error.what()));
+    throw BadInput(fmt::format("in {}: {}", in_quotes(member), error.what()));
   }
 }
 
@@ -143,6 +150,8 @@ void parse_contents(const std::filesystem::path& path, std::string_view bytes,
                     const std::function<void(std::string_view)>& parse) {
   const std::optional<std::string> unpacked = decompressed(bytes);
   if (unpacked) bytes = *unpacked;
+  if (unpacked && matlab::is_matlab(bytes))
+    throw BadInput("a MATLAB file cannot be read while it is packed. Unpack it first");
   try {
     parse(bytes);
   } catch (const BadInput&) {
@@ -151,9 +160,18 @@ void parse_contents(const std::filesystem::path& path, std::string_view bytes,
   }
 }
 
-bool is_delimited(std::string_view bytes) {
-  return !bytes.starts_with(kNpyMagic) && !bytes.starts_with(kZipMagic) &&
-         !is_matrix_market(bytes) && !matlab::is_matlab(bytes);
+std::optional<std::string> delimited_text(const ArraySource& source) {
+  std::string bytes(source.bytes);
+  if (bytes.starts_with(kZipMagic)) {
+    const ZipArchive archive(source.bytes);
+    if (holds_scipy_matrix(archive, source)) return std::nullopt;
+    bytes = archive.read(choose_member(archive, source));
+  } else if (!source.variable.empty()) {
+    return std::nullopt;
+  }
+  const bool is_array =
+      bytes.starts_with(kNpyMagic) || is_matrix_market(bytes) || matlab::is_matlab(bytes);
+  return is_array ? std::nullopt : std::optional(std::move(bytes));
 }
 
 Array read_array(const ArraySource& source, Expected expected) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -53,8 +54,8 @@ void parse_contents(const std::filesystem::path& path, std::string_view bytes,
 // Text, NPY, NPZ, SciPy's sparse NPZ, MATLAB, Matrix Market, or a zip of text files. The matrices
 // of The Virtual Brain get the names of their nodes.
 Array read_array(const ArraySource& source, Expected expected);
-// Whether read_array() would take the bytes for delimited text.
-bool is_delimited(std::string_view bytes);
+// The file or the member of a zip, unless it is an array of another format.
+std::optional<std::string> delimited_text(const ArraySource& source);
 
 NumberTable dense(Array array);
 // Without its zeros, sorted by row and column, and with one entry at a place.

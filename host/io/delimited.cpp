@@ -18,9 +18,13 @@ std::string_view trim(std::string_view text, std::string_view blanks) {
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-  }
+  if (text.find(from) == std::string::npos) return;
+  std::string replaced;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = text.find(from, done)) != std::string::npos;
+       done = at + from.size())
+    replaced.append(text, done, at - done).append(to);
+  text = replaced.append(text, done);
 }
 
 constexpr std::size_t kNowhere = std::string_view::npos;
@@ -183,12 +187,27 @@ double NumberReader::read(const std::string& field, std::size_t line, std::size_
   }
   points_ = points_ || field.find('.') != std::string::npos;
   commas_ = commas_ || field.find(',') != std::string::npos;
+  if (const std::size_t comma = field.find(','); comma != std::string::npos) {
+    const bool like_thousands =
+        comma + 4 == field.size() && std::abs(*value) >= 1 && std::abs(*value) < 1000;
+    if (like_thousands && !grouped_) grouped_ = {line, field};
+    decimal_commas_ = decimal_commas_ || !like_thousands;
+  }
   if (points_ && commas_) {
     refuse_line(line, fmt::format("{}: the numbers have both points and commas, so one may mark "
                                   "thousands. Use one decimal mark and no grouping",
                                   in_quotes(field)));
   }
   return *value;
+}
+
+void NumberReader::finish(char separator) const {
+  // Where the comma is the decimal mark, programs do not part columns with it.
+  if (separator != ',' || !grouped_ || decimal_commas_) return;
+  refuse_line(grouped_->first,
+              fmt::format("{}: the comma could be a decimal mark, or mark thousands. Write the "
+                          "numbers with points, and without grouping",
+                          in_quotes(grouped_->second)));
 }
 
 }  // namespace ringsweep

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace ringsweep {
@@ -57,10 +58,14 @@ void check_titles(std::span<const TextLine> lines, char separator, std::size_t c
 class NumberReader {
  public:
   double read(const std::string& field, std::size_t line, std::size_t column);
+  // After the last.
+  void finish(char separator) const;
 
  private:
   bool points_ = false;
   bool commas_ = false;
+  bool decimal_commas_ = false;                                 // that cannot mark thousands
+  std::optional<std::pair<std::size_t, std::string>> grouped_;  // the first that can, with its line
 };
 
 }  // namespace ringsweep

@@ -63,11 +63,20 @@ std::optional<TableLayout> header_on(const TextLine& line, const TextLine& below
 // Words above a list without a header must not tell of other columns than its order implies. Far
 // above it, they may come in any order.
 void check_remark(const TextLine& line, std::size_t columns, bool is_nearest) {
+  const Fields words = words_in(line.text);
+  // As "i j t", which is a header for certain.
+  const bool is_terse = is_nearest && words.size() == columns && columns > 2 &&
+                        words[0].size() <= 2 && words[1].size() <= 2;
+  const bool has_order = is_nearest && line.text.find_first_of("_,") != std::string_view::npos;
   std::optional<EdgeColumn> last;
-  for (const std::string& word : words_in(line.text)) {
-    std::optional<EdgeColumn> role = edge_column_named(word);
-    if (word == "length" || word == "distance" || word == "latency") role = kDelay;
-    if (!role || word == "from" || word == "to" || *role > kDelay) continue;
+  for (const std::string& word : words) {
+    std::optional<EdgeColumn> role = edge_end_named(word);
+    if (!role) role = edge_column_named(word);
+    if (word == "length" || word == "distance" || word == "latency" || word == "tau" ||
+        word == "lag" || (is_terse && &word == &words[kWeight] && !word.starts_with('w')))
+      role = kDelay;
+    if (is_terse && word == "w") role = kWeight;
+    if (!role || *role > kDelay || (!has_order && (word == "from" || word == "to"))) continue;
     if (columns == 2 && *role > kTarget) continue;
     if (*role >= columns || (is_nearest && role < last)) {
       refuse_line(line.number,
@@ -87,16 +96,50 @@ void refuse_if_numbered(Lines rows, char separator) {
   bool has_index = true;
   for (std::size_t row = 0; has_index && row < rows.size(); ++row) {
     const Fields fields = split_fields(rows[row].text, separator);
-    has_index = fields.size() > 2 && fields[0] == std::to_string(row) &&
+    // R quotes its row numbers, and counts from 1.
+    const std::size_t number =
+        row + (rows[row].text.starts_with('"') && !rows[row].text.ends_with('"') ? 1 : 0);
+    has_index = fields.size() > 2 && fields[0] == std::to_string(number) &&
                 fields[2].find_first_of(".,e") == std::string::npos;
   }
   if (!has_names && !has_index) return;
   refuse_line(
       rows.front().number,
       fmt::format(
-          "{} that pandas writes. Start the file with a header such as source,target,weight",
+          "{} that pandas or R writes. Start the file with a header such as source,target,weight",
           has_index ? "the first column could be nodes, or the row numbers"
                     : "this could be an edge, or the column names"));
+}
+
+// Some formats start with the numbers of nodes and of edges.
+void refuse_if_counted(Lines rows, char separator) {
+  const Fields first = split_fields(rows.front().text, separator);
+  if (rows.size() < 4 || first.size() < 2 || first.back() != std::to_string(rows.size() - 1))
+    return;
+  const double nodes = parse_number(first.front()).value_or(0);
+  const auto lies_within = [&](const TextLine& row) {
+    const Fields fields = split_fields(row.text, separator);
+    return fields.size() > 1 && parse_number(fields[0]) <= nodes &&
+           parse_number(fields[1]) <= nodes;
+  };
+  if (!std::all_of(rows.begin() + 1, rows.end(), lies_within)) return;
+  refuse_line(rows.front().number,
+              "this could be an edge, or count the nodes and edges. Remove it, or start the file "
+              "with a header such as source,target");
+}
+
+// A name such as a hashtag may start like a comment.
+void refuse_commented_edges(Lines lines, char separator, std::size_t columns) {
+  for (const TextLine& line : lines) {
+    if (!is_comment(line) || line.text.size() < 2 ||
+        std::string_view(" \t#%0123456789").find(line.text[1]) != std::string_view::npos ||
+        split_fields(line.text, separator).size() != columns)
+      continue;
+    refuse_line(line.number,
+                fmt::format("{} could be a comment or an edge. Put a space after its first mark, "
+                            "or its node in quotes",
+                            in_quotes(line.text)));
+  }
 }
 
 // KONECT starts with "% sym unweighted" or the like, and SNAP with "# Undirected graph".
@@ -118,13 +161,24 @@ void read_declaration(const TextLine& line, EdgeLayout& layout) {
 
 std::optional<EdgeColumn> edge_column_named(std::string_view name) {
   static const std::map<std::string, EdgeColumn> known{
-      {"source", kSource}, {"from", kSource},    {"src", kSource},  {"fromnodeid", kSource},
-      {"target", kTarget}, {"to", kTarget},      {"dst", kTarget},  {"tonodeid", kTarget},
-      {"weight", kWeight}, {"weights", kWeight}, {"delay", kDelay}, {"delays", kDelay},
-      {"pre", kSource},    {"post", kTarget},    {"type", kType},   {"directed", kDirected}};
+      {"source", kSource},       {"from", kSource},    {"src", kSource},  {"fromnodeid", kSource},
+      {"target", kTarget},       {"to", kTarget},      {"dst", kTarget},  {"tonodeid", kTarget},
+      {"weight", kWeight},       {"weights", kWeight}, {"delay", kDelay}, {"delays", kDelay},
+      {"pre", kSource},          {"post", kTarget},    {"type", kType},   {"directed", kDirected},
+      {"is_directed", kDirected}};
   name = name.substr(0, name.find_first_of("(["));
   const auto found = known.find(lower_case(name.substr(0, name.find_last_not_of(' ') + 1)));
   return found == known.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<EdgeColumn> edge_end_named(std::string_view text) {
+  const Fields words = words_in(text);
+  if (words.empty()) return std::nullopt;
+  const std::string& word = words.front();
+  if (word.starts_with("source") || word.starts_with("sender")) return kSource;
+  if (word.starts_with("target") || word.starts_with("receiver")) return kTarget;
+  const std::optional<EdgeColumn> role = edge_column_named(word);
+  return role <= kTarget ? role : std::nullopt;
 }
 
 EdgeLayout layout_of_edges(std::string_view text) {
@@ -181,7 +235,11 @@ EdgeLayout layout_of_edges(std::string_view text) {
     read_declaration(line, layout);
     if (!named) check_remark(line, columns, !is_comment(line) || &line == &remarks.back());
   }
-  if (!named && !layout.is_konect) refuse_if_numbered(table.rows, table.separator);
+  if (numbers == lines.end())
+    refuse_commented_edges({first, lines.end()}, table.separator, columns);
+  if (named || layout.is_konect) return layout;
+  refuse_if_numbered(table.rows, table.separator);
+  refuse_if_counted(table.rows, table.separator);
   return layout;
 }
 

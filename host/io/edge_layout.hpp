@@ -23,6 +23,9 @@ enum EdgeColumn : std::uint8_t {
 // In any letter case, and perhaps with a unit in brackets.
 std::optional<EdgeColumn> edge_column_named(std::string_view name);
 
+// The source or the target, if the text starts by speaking of one, as "source->target" does.
+std::optional<EdgeColumn> edge_end_named(std::string_view text);
+
 struct EdgeLayout {
   TableLayout table;  // a header has a source and a target
   bool is_konect = false;

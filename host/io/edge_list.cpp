@@ -19,11 +19,21 @@ namespace {
 
 using Columns = std::array<std::optional<std::size_t>, kEdgeColumns>;
 
+// Perhaps with a unit, as in "2 ms" or "10%".
 bool has_number(const TextTable& table, std::size_t column) {
+  constexpr std::size_t kLongestUnit = 3;
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (parse_number(table.row(row).fields[column])) return true;
+    const std::string field = table.row(row).fields[column];
+    const std::size_t end = field.find_last_of("0123456789") + 1;
+    if (field.size() - end <= kLongestUnit && parse_number(field.substr(0, end))) return true;
   }
   return false;
+}
+
+// Gephi may number its labels. "j" is no row number here, but the usual symbol for a coupling.
+bool only_identifies(const TextTable& table, const std::string& name) {
+  return (name.size() > 1 && is_named_like_row_numbers(name)) ||
+         (lower_case(name) == "label" && table.column("type"));
 }
 
 Columns columns_in_order(std::size_t count) {
@@ -47,8 +57,7 @@ Columns named_columns(const TextTable& table) {
       if (columns[*role])
         throw BadInput(fmt::format("the column {} is there twice. Remove one", in_quotes(name)));
       columns[*role] = column;
-    } else if (!is_named_like_row_numbers(name) && lower_case(name) != "label" &&
-               has_number(table, column)) {
+    } else if (!only_identifies(table, name) && has_number(table, column)) {
       throw BadInput(
           fmt::format("the column {} is unknown. Name them source, target, and "
                       "optionally weight and delay",
@@ -154,6 +163,10 @@ EdgeList parse_edge_list(std::string_view text) {
     list.edges.push_back({node(kSource), node(kTarget), number(kWeight, 1), number(kDelay, 0),
                           types.is_undirected(record) || layout.is_undirected});
   }
+  numbers.finish(table.separator());
+  const std::string lower = lower_case(text);
+  for (const char* words : {"undirected", "directed: false", "directed=false", "directed = false"})
+    list.may_be_undirected = list.may_be_undirected || lower.find(words) != std::string::npos;
   if (!named) check_first_edge(table, list);
   return list;
 }

@@ -29,6 +29,7 @@ class EdgeList {
   std::vector<Edge> edges;
   bool has_delays = false;
   // What the file says of itself.
+  bool may_be_undirected = false;  // it has the word somewhere
   std::optional<std::uint32_t> first_node;
   std::optional<std::uint32_t> size;
 

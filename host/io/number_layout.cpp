@@ -102,7 +102,8 @@ void refuse_if_possibly_numbered(Lines rows, char separator, Expected expected) 
 }
 
 // The header of pandas or R, if this line is one: the rows below it start with their names.
-std::optional<TableLayout> header_with_index(std::string_view line, std::string_view below) {
+std::optional<TableLayout> header_with_index(std::string_view line, std::string_view below,
+                                             Expected expected) {
   for (const char separator : kSeparators) {
     if (!has_separator(below, separator)) continue;
     Fields names = split_fields(line, separator);
@@ -115,7 +116,11 @@ std::optional<TableLayout> header_with_index(std::string_view line, std::string_
     if (!names.empty() && names[0] == "Row" && !row.empty() && !is_number(row[0])) names[0].clear();
     if (names.size() != row.size() || names.size() < 2 || !names_an_index(names[0])) return {};
     const auto own = std::find_if_not(names.begin(), names.end() - 1, names_an_index);
-    if (!counts_from_zero({own, names.end()}) && std::any_of(own, names.end(), is_number))
+    // Numbers after an empty field may be a row with a gap, unless they can be those of nodes.
+    const bool may_be_nodes =
+        expected != Expected::anything && line.find('.') == std::string_view::npos;
+    if (names[0].empty() && !may_be_nodes && !counts_from_zero({own, names.end()}) &&
+        std::any_of(own, names.end(), is_number))
       return {};
     if (!is_number(row.back())) return {};
     return TableLayout{separator, std::move(names), {}};
@@ -267,7 +272,8 @@ TableLayout layout_of_numbers(std::string_view text, Expected expected) {
   };
   const std::size_t first = find_first_row(lines);
   for (std::size_t i = 0; i <= first && i + 1 < lines.size(); ++i) {
-    std::optional<TableLayout> layout = header_with_index(lines[i].text, lines[i + 1].text);
+    std::optional<TableLayout> layout =
+        header_with_index(lines[i].text, lines[i + 1].text, expected);
     if (!layout && is_square(expected)) layout = header_of_matrix(lines[i].text, lines[i + 1].text);
     if (layout) {
       check_titles(Lines(lines).first(i + 1), layout->separator, layout->header.size());

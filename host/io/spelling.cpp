@@ -45,6 +45,16 @@ bool is_hidden(utf8proc_int32_t code) {
          code == 0x200F || (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
+// R puts a point for every sign in a column's name, and an X before a digit.
+std::string as_r_name(std::string_view name) {
+  std::string plain = folded(name);
+  for (char& letter : plain) {
+    if (std::ispunct(static_cast<unsigned char>(letter)) != 0 || letter == ' ') letter = '.';
+  }
+  return !plain.empty() && std::isdigit(static_cast<unsigned char>(plain[0])) != 0 ? "x" + plain
+                                                                                   : plain;
+}
+
 NameMatch match_spellings(const std::vector<std::string>& wanted,
                           const std::vector<std::string>& own,
                           std::string (*spell)(std::string_view)) {
@@ -168,7 +178,7 @@ std::optional<std::pair<std::string, std::string>> spelt_in_two_ways(
 
 NameMatch match_names(const std::vector<std::string>& wanted, const std::vector<std::string>& own) {
   NameMatch exact = match_spellings(wanted, own, composed);
-  return exact.unmatched ? match_spellings(wanted, own, folded) : exact;
+  return exact.unmatched ? match_spellings(wanted, own, as_r_name) : exact;
 }
 
 std::string printable(std::string_view text) {

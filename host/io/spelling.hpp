@@ -46,7 +46,7 @@ struct NameMatch {
   // Neither the names nor the order can be trusted.
   [[nodiscard]] bool is_doubtful() const { return moved && unmatched; }
 };
-// In any letter case, unless that alone tells names apart.
+// Exactly if that matches them all. Otherwise in any letter case, and as R rewrites names.
 NameMatch match_names(const std::vector<std::string>& wanted, const std::vector<std::string>& own);
 
 // With escapes for what could move a terminal's cursor or turn the direction of its text, and for

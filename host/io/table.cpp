@@ -35,18 +35,30 @@ bool is_gap(const std::string& field) {
   return field.empty() || field == "NA" || !std::isfinite(parse_number(field).value_or(0));
 }
 
-NumberTable numbers_in(const TextTable& text, bool may_have_gaps) {
+NumberTable numbers_in(const TextTable& text, Expected expected) {
   NumberTable table{text.header(), text.columns(), {}, text.row_names(), text.corner()};
+  // R and pandas may write their row numbers before a column of names.
+  const std::string first_field = text.row(0).fields.front();
+  const bool has_names = expected == Expected::per_node && !table.row_names.empty() &&
+                         table.columns > 1 && !is_gap(first_field) && !parse_number(first_field);
+  if (has_names) {
+    table.header.erase(table.header.begin());
+    --table.columns;
+  }
   NumberReader numbers;
   for (std::size_t row = 0; row < text.rows(); ++row) {
     const Record record = text.row(row);
-    for (std::size_t column = 0; column < table.columns; ++column) {
+    if (has_names) table.row_names[row] = record.fields.front();
+    for (std::size_t column = has_names ? 1 : 0; column < text.columns(); ++column) {
       const std::string& field = record.fields[column];
-      table.values.push_back(may_have_gaps && is_gap(field)
+      if (expected == Expected::square && field.empty())
+        refuse_line(record.line, "a weight is missing. Write 0 for no edge, as fillna(0) does");
+      table.values.push_back(expected == Expected::sparse && is_gap(field)
                                  ? NAN
                                  : numbers.read(field, record.line, text.column_number(column)));
     }
   }
+  numbers.finish(text.separator());
   return table;
 }
 
@@ -60,7 +72,7 @@ bool is_named_like_row_numbers(std::string_view column) {
 
 NumberTable parse_table(std::string_view bytes, Expected expected) {
   if (bytes.starts_with(kNpyMagic)) return parse_npy(bytes, expected == Expected::sparse);
-  return numbers_in(TextTable(layout_of_numbers(bytes, expected)), expected == Expected::sparse);
+  return numbers_in(TextTable(layout_of_numbers(bytes, expected)), expected);
 }
 
 NumberTable as_vectors(NumberTable table) {

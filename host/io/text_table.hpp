@@ -25,6 +25,7 @@ class TextTable {
   // As written; empty if there is none.
   [[nodiscard]] const Fields& header() const { return layout_.header; }
   [[nodiscard]] const std::string& corner() const { return layout_.corner; }
+  [[nodiscard]] char separator() const { return layout_.separator; }
   // In any letter case.
   [[nodiscard]] std::optional<std::size_t> column(std::string_view name) const;
 

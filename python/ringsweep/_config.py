@@ -1,5 +1,6 @@
 """Python values as TOML. The program alone checks the keys."""
 
+import csv
 import hashlib
 import io
 import json
@@ -27,6 +28,9 @@ _PER_NODE = (
     "start.u",
     "start.v",
 )
+_MATRICES = ("model.weights", "model.delays")
+_ENDS = {"source": "target", "from": "to", "src": "dst", "pre": "post", "sender": "receiver"}
+_OPPOSITES = _ENDS | {target: source for source, target in _ENDS.items()}
 
 
 def config_text(config: Mapping[str, object], inputs: Path) -> str:
@@ -50,29 +54,34 @@ def _inline(value: object) -> str:
     return tomli_w.dumps({"v": value}).removeprefix("v = ").rstrip()
 
 
-def _with_node_names(key: str, value: object) -> pd.DataFrame | None:
-    """A table whose index or axes tell which node a value belongs to, and so must be kept."""
-    if isinstance(value, xr.DataArray) and value.ndim in (1, 2):
-        value = value.to_pandas()
-    if key in _PER_NODE and isinstance(value, pd.Series):
-        value = value.rename("value").to_frame()
-    if not isinstance(value, pd.DataFrame) or len(value) < 2:
+def _as_table(array: xr.DataArray) -> pd.Series | pd.DataFrame:
+    """A result has the names of its nodes beside their numbers."""
+    if "node" in array.coords and array["node"].dims == ("oscillator",):
+        array = array.swap_dims(oscillator="node")
+    return array.to_pandas()
+
+
+def _named_csv(key: str, value: object) -> str | None:
+    """Of a table whose index or axes tell which node a value belongs to."""
+    if key not in _PER_NODE + _MATRICES:
         return None
-    if key in _PER_NODE:
-        counts = value.index.equals(pd.RangeIndex(len(value)))
-        return (
-            None
-            if counts or value.shape[1] > 1
-            else value.set_axis(["value"], axis=1).rename_axis(None)
-        )
-    if key not in ("model.weights", "model.delays"):
+    is_array = isinstance(value, xr.DataArray)
+    table: Any = value
+    if isinstance(value, xr.DataArray) and value.ndim in (1, 2):
+        table = _as_table(value)
+    if isinstance(table, pd.Series):
+        table = table.to_frame(0)
+    if not isinstance(table, pd.DataFrame):
         return None
     # A file has room for the name of its rows alone.
-    others = {"source": "target", "target": "source", "from": "to", "to": "from"}
-    rows = others.get(str(value.columns.name).lower(), value.index.name)
-    if rows is None and set(value.index) != set(value.columns):
+    rows = _OPPOSITES.get(str(table.columns.name).lower(), table.index.name)
+    only_counts = all(axis.equals(pd.RangeIndex(len(axis))) for axis in table.axes)
+    # The numbers of one matrix may have to be matched with those of the other.
+    if only_counts and (key in _PER_NODE or (is_array and str(rows).lower() not in _OPPOSITES)):
         return None
-    return value.rename_axis(rows)
+    corner = rows if key in _MATRICES and rows is not None else "Unnamed: 0"
+    table = table.set_axis(table.index.to_flat_index()).rename_axis(columns=None)
+    return str(table.to_csv(index_label=corner))
 
 
 class _Translator:
@@ -91,14 +100,17 @@ class _Translator:
             }
         if isinstance(value, os.PathLike):
             return str(Path(value).absolute())
-        if (table := _with_node_names(key, value)) is not None:
-            return self.save(table.to_csv().encode(), "csv")
-        if isinstance(value, xr.DataArray) and key in _PER_NODE and value.ndim == 2:
-            value = value.to_pandas().rename_axis(None)  # for the names of its columns
+        if (text := _named_csv(key, value)) is not None:
+            return self.save(text.encode(), "csv")
+        if hasattr(value, "tocoo") and key == "model.edges":
+            matrix = value.tocoo()
+            return self.sparse(matrix.shape, matrix.row, matrix.col, matrix.data)
         if hasattr(value, "toarray"):  # one of SciPy's sparse matrices
             return self.array(key, value.toarray())
         if isinstance(value, pd.DataFrame) and all(isinstance(c, str) for c in value.columns):
-            return self.save(value.to_csv(index=any(value.index.names)).encode(), "csv")
+            # Without quotes, a name that starts with # would pass for a comment.
+            text = value.to_csv(index=any(value.index.names), quoting=csv.QUOTE_NONNUMERIC)
+            return self.save(text.encode(), "csv")
         if hasattr(value, "__array__"):
             return self.array(key, value)
         if isinstance(value, list | tuple | range):
@@ -128,6 +140,12 @@ class _Translator:
         if array.dtype.kind in "OT":
             return self.plain(key, array.tolist())
         raise BadInput(f"{key} is an array of {array.dtype}. Give real numbers or text")
+
+    def sparse(self, shape: tuple[int, int], rows: Any, columns: Any, values: Any) -> str:
+        """As scipy.sparse.save_npz writes it."""
+        contents = io.BytesIO()
+        np.savez(contents, format="coo", shape=shape, row=rows, col=columns, data=values)
+        return self.save(contents.getvalue(), "npz")
 
     def save(self, contents: bytes, suffix: str) -> str:
         """Named by its contents, so that no other result's input is ever replaced."""

@@ -218,6 +218,10 @@ def test_a_comment_is_no_reason_to_refuse(ringsweep, above):
         "# i j length",
         "# target source and weight",
         "i j w",
+        "# i j tau",
+        "# i j t",
+        "# receiver sender weight",
+        "# to_node,from_node,weight",
         "source target",
         "O 2 0.1",
         "0 2\n",
@@ -277,7 +281,7 @@ def test_the_axes_of_a_matrix_give_its_sense_and_its_names_its_order(ringsweep):
     expected = phases(ringsweep, weights=WEIGHTS.tolist(), delays=DELAYS.tolist())
     weights, delays = (pd.DataFrame(matrix, NAMES, NAMES) for matrix in (WEIGHTS, DELAYS))
     shuffled = delays.iloc[[2, 0, 3, 1], ::-1]
-    for corner in ("source", "Source \\ Target", "from/to"):
+    for corner in ("source", "source->target", "SourceNode", "Source \\ Target", "from/to"):
         model = {
             "weights": saved(ringsweep, weights.T.to_csv(index_label=corner), "w.csv"),
             "delays": saved(ringsweep, shuffled.to_csv(index_label="target"), "d.csv"),
@@ -306,6 +310,50 @@ def test_values_for_each_node_are_matched_by_name(ringsweep, names):
         np.testing.assert_array_equal(found.phase, expected)
     misnamed = saved(ringsweep, omega.rename({names[0]: 999 if names != NAMES else "V2"}).to_csv())
     assert f'none for the node "{names[0]}"' in refusal(ringsweep, weights=weights, omega=misnamed)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("source,target\na,b\nb,#c\n#c,a\n", "could be a comment or an edge"),
+        ("source,target,J\n0,1,1\n1,0,2\n", '"J" is unknown'),
+        ("source,target,tau\n0,1,1 ms\n1,0,2 ms\n", '"tau" is unknown'),
+        ("# An undirected graph\n1 0\n1 2\n", "Set model.directed"),
+        ("source,target,direction\n0,1,undirected\n", "Set model.directed"),
+        ('source,target,weight\n0,1,"1,000"\n1,0,500\n', "mark thousands"),
+        ('"1" 1 2\n"2" 2 0\n"3" 0 1\n', "the row numbers"),
+        ("3 4\n0 1\n1 2\n2 0\n0 2\n", "count the nodes and edges"),
+    ],
+)
+def test_a_list_with_two_readings_is_refused(ringsweep, text, cause):
+    assert cause in refusal(ringsweep, edges=saved(ringsweep, text))
+
+
+def test_a_zipped_list_keeps_its_header(ringsweep):
+    edges = pd.DataFrame({"target": [1, 0], "source": [0, 1], "delay": [1, 2]})
+    edges.to_csv(ringsweep.folder / "e.zip", index=False)
+    assert phases(ringsweep, edges="e.zip") == phases(ringsweep, edges=[[0, 1, 1, 1], [1, 0, 1, 2]])
+
+
+def test_names_as_r_writes_them_and_numbers_as_a_header(ringsweep):
+    names = ["L V1", "L-MT", "10", "R V1"]
+    weights = saved(ringsweep, pd.DataFrame(WEIGHTS, names, names).to_csv(), "w.csv")
+    expected = phases(ringsweep, weights=weights, omega=[1, 2, 3, 4])
+    for text in (
+        '"R.V1","X10","L.MT","L.V1"\n4,3,2,1\n',
+        '"","region","omega"\n"1","R V1",4\n"2","10",3\n"3","L-MT",2\n"4","L V1",1\n',
+    ):
+        assert phases(ringsweep, weights=weights, omega=saved(ringsweep, text)) == expected
+    assert "none for the node" in refusal(
+        ringsweep, weights=weights, omega=saved(ringsweep, "a,b,c,d\n4,3,2,1\n")
+    )
+    model = {"edges": [[1, 2], [2, 3], [3, 1]], "first_node": 1}
+    start = {"kind": "given", "phases": saved(ringsweep, "node,s,t\n3,0.5,2\n1,0.1,0\n2,1,4\n")}
+    expected = run(ringsweep, start | {"phases": [[0.1, 1, 0.5], [0, 4, 2]]}, **model).phase
+    np.testing.assert_array_equal(run(ringsweep, start, **model).phase, expected)
+    ringsweep.output.unlink()
+    saved(ringsweep, "1,2,3\n0.1,1,0.5\n")
+    assert "the numbers of the nodes" in ringsweep.refusal()
 
 
 def test_the_locked_frequency_of_a_named_star(ringsweep):

@@ -222,10 +222,22 @@ def test_pandas_and_xarray_keep_the_names_of_nodes_and_the_sense_of_a_matrix():
     for matrix, values in (
         (frame, series),
         (frame.T.rename_axis(columns="target"), series.to_frame()),
+        (pd.DataFrame(weights, names), series.to_frame().T),
+        (
+            by_source,
+            xr.DataArray(series.values, {"node": ("oscillator", names[::-1])}, "oscillator"),
+        ),
+        (
+            pd.DataFrame(weights, [10, 20, 30], ["10", "20", "30"]),
+            pd.DataFrame([{30: 1.1, 10: 1.5, 20: 1}]),
+        ),
         (by_source, xr.DataArray(series)),
         (xr.DataArray(weights.T, dims=("source", "target")), pd.Series(omega)),
     ):
         np.testing.assert_array_equal(phases(weights=matrix, omega=values), expected)
+    np.testing.assert_array_equal(phases(edges=sparse.csr_array(weights.T), omega=omega), expected)
+    tags = pd.DataFrame({"source": ["#a", "b"], "target": ["b", "#a"]})
+    np.testing.assert_array_equal(phases(edges=tags), phases(edges=[[0, 1], [1, 0]]))
 
 
 def test_a_result_opens_where_it_cannot_be_locked():
