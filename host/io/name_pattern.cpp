@@ -64,7 +64,7 @@ class Matcher {
   std::vector<NameReading> found;
 
  private:
-  static constexpr int kMostTries = 1'000'000;
+  static constexpr int kMostTries = 50'000;
 
   const std::vector<std::string>& fields_;
   std::string_view name_;

@@ -308,3 +308,10 @@ def test_a_line_that_could_be_a_header_or_a_vector_is_refused(ringsweep, text):
     data = {"templates": "t.csv", "queries": "t.csv"}
     ringsweep.write("recognition", data=data, features={"kind": "none"})
     assert "line 1: " in ringsweep.refusal()
+
+
+def test_a_pattern_that_fits_in_countless_ways_is_refused(ringsweep):
+    (ringsweep.folder / ("a" * 80 + ".wav")).touch()
+    pattern = "{label}" + "*a" * 12 + ".wav"
+    ringsweep.write("recognition", data={"templates": pattern, "queries": pattern})
+    assert "fits in too many ways" in ringsweep.refusal()
