@@ -19,7 +19,7 @@ constexpr const char* kNumericsKey = "the program's version of the numerics";
 // higher than all before. The others keep theirs, so their unfinished work can be carried on.
 int numerics_version(const SweepConfig& config) {
   const std::optional<NetworkConfig>& network = config.network;
-  if (config.output.window || config.measures.uncertainty ||
+  if (config.output.window || config.measures.uncertainty || config.matches_names ||
       (config.recognition && config.recognition->has_recordings()) ||
       (network && (network->omega.law == Law::lorentzian || network->is_from_file)))
     return 3;

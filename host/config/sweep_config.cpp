@@ -205,6 +205,7 @@ SweepConfig read_config(const ConfigSource& source) {
     read_solver(reader);
     read_branch(reader);
   }
+  config.matches_names = !reader.nodes.names.empty();
   reader.lay_out_axes();
   if (config.network) finish_network(reader);
   read_measures(reader);

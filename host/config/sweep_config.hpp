@@ -162,6 +162,7 @@ struct SweepConfig {
 
   std::optional<NetworkConfig> network;  // none for the paper's ring
   bool draws_its_model = false;          // has keys of noise, or of a drawn ω or κ
+  bool matches_names = false;            // of its oscillators, among its files
   PatternSource pattern;
   BranchChoice branch = BranchChoice::unused;
   StartConfig start;
