@@ -22,7 +22,6 @@ using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 
 // matio reports a corrupt stream only to its log, and still returns an array.
 thread_local bool has_complained = false;
-void note_complaint(int /*level*/, char* /*message*/) { has_complained = true; }
 
 std::vector<double> numbers_in(const void* data, matio_types type, std::size_t count) {
   const auto as = [&]<class T>(T /*zero*/) {
@@ -148,7 +147,8 @@ NumberTable table_of_columns(const std::vector<double>& values, std::size_t rows
 
 Array read(const ArraySource& source) {
   if (source.bytes[kHeaderBytes - 3] == 2) return read_hdf5(source);
-  Mat_LogInitFunc("ringsweep", note_complaint);
+  // The message is const in later versions.
+  Mat_LogInitFunc("ringsweep", [](int /*level*/, auto* /*message*/) { has_complained = true; });
   check_variables(source.bytes);
   const std::unique_ptr<mat_t, int (*)(mat_t*)> file(Mat_Open(source.path.c_str(), MAT_ACC_RDONLY),
                                                      Mat_Close);
