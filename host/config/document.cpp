@@ -260,9 +260,9 @@ NumberStack Document::stack(std::string_view key) {
 std::filesystem::path Document::folder(std::string_view key) {
   set_default(key, ".");
   std::error_code error;
-  const std::string name = text(key);
+  const std::filesystem::path own = state_->path.parent_path();
   std::filesystem::path path =
-      std::filesystem::absolute(locate(state_->path.parent_path(), name.empty() ? "." : name));
+      std::filesystem::absolute(text(key).empty() ? own / "." : this->path(key, own));
   if (std::filesystem::path real = std::filesystem::canonical(path, error); !error)
     path = std::move(real);
   state_->root.at_path(key).ref<std::string>() = path.string();

@@ -91,6 +91,8 @@ std::vector<std::string> names_in(const fs::path& folder) {
 NamePattern::NamePattern(const std::string& text) {
   constexpr std::size_t kLongest = 4096;
   if (text.size() > kLongest) throw BadInput("no path is that long. Shorten it");
+  // The system would end the path there, and list the same folder again at every level.
+  if (text.find('\0') != std::string::npos) throw BadInput("no path holds a NUL. Remove it");
   for (const fs::path& element : fs::path(text)) {
     const std::string& part = parts_.emplace_back(element.string());
     for (std::size_t open = 0; (open = part.find_first_of("{}", open)) != std::string::npos;) {

@@ -61,6 +61,7 @@ SWEEPS = {
         "model": RINGS,
         "start": {"samples": 53},
         "solver": {"time": TIMES},
+        "task": {"threshold": 0.7},
         "output": {"window_from": 2},
     },
     "recognition": SEARCH | {"output": {"instances": False}},

@@ -315,3 +315,4 @@ def test_a_pattern_that_fits_in_countless_ways_is_refused(ringsweep):
     pattern = "{label}" + "*a" * 12 + ".wav"
     ringsweep.write("recognition", data={"templates": pattern, "queries": pattern})
     assert "fits in too many ways" in ringsweep.refusal()
+    assert "NUL" in ringsweep.refusal('--set=data.templates="a\\u0000/*/{label}"')

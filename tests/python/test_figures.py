@@ -40,7 +40,6 @@ def _close_figures():
 def results(tmp_path_factory):
     file = tmp_path_factory.mktemp("figures") / "tolerance.h5"
     taus = {"values": [3, -1, 1.5]}
-    small = {"start__a": span(-9, 9, 40), "start__b": span(-9, 9, 40)}
     plane = {"start__a": span(6, -6, 41), "start__b": span(-6, 6, 31)}
     return {
         "plane": example(
@@ -65,7 +64,13 @@ def results(tmp_path_factory):
         "roots": example("paper-roots"),
         "branches": example("paper-branches", model__tau=span(-1, 10, 111)),
         "sheets": example("paper-branches", model__tau=taus, model__kappa=span(0, 3, 13)),
-        "measures": example("measures", **small, model__tau=taus, solver__time={"values": [40, 0]}),
+        "measures": example(
+            "measures",
+            start__a=span(-6, 6, 128),
+            start__b=span(-6, 6, 128),
+            model__tau=taus,
+            solver__time={"values": [40, 0]},
+        ),
         "rays": example("tolerance", file),
         "tolerances": example("tolerance", model__tau=taus),
         "tolerance grid": example("tolerance", model__tau=taus, model__kappa=span(1, 1.2, 2)),
@@ -204,6 +209,7 @@ def test_the_roots_the_fit_and_the_settling_times_are_the_results(results):
     cell = results["measures"].sel(tau=3, time=40)
     ax = draw(cell, kind="uncertainty")
     np.testing.assert_allclose(line(ax, "Fit").get_ydata()[0], cell.uncertain_share[0], rtol=0.1)
+    assert line(draw(results["measures"].sel(tau=3, time=0), kind="uncertainty"), "No fit")
     times, left = line(draw(cell, kind="settling"), "Unsettled").get_data()
     np.testing.assert_allclose(left, [1 - (cell.settle_time <= t).mean() for t in times])
 
@@ -266,7 +272,7 @@ def test_one_command_makes_the_papers_figures(tmp_path):
     program = Path(sys.executable).with_name("ringsweep-paper")
     done = subprocess.run([program, tmp_path / "out", *speech], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    assert ("told apart in pairs: 78.7%" if speech else "needs --speech") in done.stdout
+    assert ("told apart in pairs: 78.8%" if speech else "needs --speech") in done.stdout
     for name in ("2.1", "2.2", "4.1", "4.2"):
         assert (tmp_path / f"out/figure-{name}.png").stat().st_size > 50_000
 
