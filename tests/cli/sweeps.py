@@ -24,6 +24,13 @@ SEARCH = {
     "solver": {"time": TIMES},
     "task": {"threshold": "learn"},
 }
+EVOLVE = {
+    "job": "evolve",
+    "model": RINGS,
+    "start": {"samples": 301},
+    "solver": {"time": TIMES},
+    "task": {"threshold": 0.7},
+}
 
 SWEEPS = {
     "basins": {
@@ -40,14 +47,7 @@ SWEEPS = {
         "solver": {"time": TIMES, "precision": "double"},
         "output": {"instances": True},
     },
-    "evolve": {
-        "job": "evolve",
-        "model": RINGS,
-        "start": {"samples": 301},
-        "solver": {"time": TIMES},
-        "task": {"threshold": 0.7},
-        "output": {"instances": False},
-    },
+    "evolve": EVOLVE | {"output": {"instances": False}},
     "evolve with instances": {
         "job": "evolve",
         "model": RINGS | {"branch": 0, "pattern": {"first": [0.3]}},
@@ -56,14 +56,7 @@ SWEEPS = {
         "task": {"threshold": 0.1},
         "output": {"phases": True, "crossings": True},
     },
-    "window with instances": {
-        "job": "evolve",
-        "model": RINGS,
-        "start": {"samples": 53},
-        "solver": {"time": TIMES},
-        "task": {"threshold": 0.7},
-        "output": {"window_from": 2},
-    },
+    "window with instances": EVOLVE | {"output": {"window_from": 2}},
     "recognition": SEARCH | {"output": {"instances": False}},
     "recognition with instances": SEARCH
     | {

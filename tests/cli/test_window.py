@@ -108,6 +108,41 @@ def test_a_far_lorentzian_oscillator_keeps_its_coupling(ringsweep, size, samples
         np.testing.assert_allclose(result.mean_frequency[sample], expected, rtol=0, atol=1e-3)
 
 
+def delayed_ring(start, omega, tau, time):
+    """The phases at `time`, by the method of steps: each delay hears the solution of the last."""
+
+    def past(t):
+        return start + omega * t
+
+    phases = start
+    for begin in np.arange(0, time, tau):
+
+        def slope(t, x, heard=past):
+            return omega + np.sin(np.roll(heard(t - tau), -1) - x)
+
+        span = (begin, begin + tau)
+        solved = solve_ivp(slope, span, phases, "DOP853", dense_output=True, rtol=1e-9, atol=1e-7)
+        past, phases = solved.sol, solved.y[:, -1]
+    return phases
+
+
+@pytest.mark.long
+def test_a_far_lorentzian_oscillator_still_drives_a_delayed_ring(ringsweep):
+    start = np.array([0.3, 4.1, 2.2, 5.9, 1.0, 3.3, 0.7, 5.0, 2.8, 1.6])
+    result = ringsweep.run(
+        "evolve",
+        model={"tau": 0.5, "omega": {"random": "lorentzian", "width": 0.5}},
+        start={"kind": "given", "phases": [start.tolist()] * 60},
+        output={"phases": True},
+    )
+    drawn = result.oscillator_omega.values
+    far = np.flatnonzero(abs(drawn - 1).max(axis=1) > 16)
+    assert len(far) == 8
+    for sample in far:
+        expected = delayed_ring(start, drawn[sample], 0.5, 25)
+        graphs.assert_same_phases(result.phase[sample], expected, 5e-3)
+
+
 @pytest.mark.parametrize("time", [1e3, 1e4, pytest.param(1e5, marks=pytest.mark.long)])
 def test_a_drifting_pair_passes_its_audit(ringsweep, time):
     result = ringsweep.run(
