@@ -63,7 +63,7 @@ PINNED = {
     "basins": (2, "a9b731cefe98"),
     "networks": (1, "4b6a42f3daf4"),
     "windows": (3, "741a1fb221ed"),
-    "lorentzian": (3, "cc78a281331c"),
+    "lorentzian": (3, "d9129d1eaa30"),
     "noise": (1, "3ddbac63d2ab"),
     "recognition": (1, "0669e45ac9a2"),
 }

@@ -127,7 +127,7 @@ def delayed_ring(start, omega, tau, time):
 
 
 @pytest.mark.long
-def test_a_far_lorentzian_oscillator_still_drives_a_delayed_ring(ringsweep):
+def test_every_lorentzian_instance_of_a_delayed_ring_is_right(ringsweep):
     start = np.array([0.3, 4.1, 2.2, 5.9, 1.0, 3.3, 0.7, 5.0, 2.8, 1.6])
     result = ringsweep.run(
         "evolve",
@@ -136,10 +136,9 @@ def test_a_far_lorentzian_oscillator_still_drives_a_delayed_ring(ringsweep):
         output={"phases": True},
     )
     drawn = result.oscillator_omega.values
-    far = np.flatnonzero(abs(drawn - 1).max(axis=1) > 16)
-    assert len(far) == 8
-    for sample in far:
-        expected = delayed_ring(start, drawn[sample], 0.5, 25)
+    assert (abs(drawn - 1).max(axis=1) > 16).sum() == 8
+    for sample, omega in enumerate(drawn):
+        expected = delayed_ring(start, omega, 0.5, 25)
         graphs.assert_same_phases(result.phase[sample], expected, 5e-3)
 
 

@@ -19,7 +19,7 @@ RINGSWEEP_PORTABLE std::int32_t network_slots(const Cell& cell) {
 // that distance Δ and shifts frequencies by about pull²/Δ, of which the method loses a share
 // (hΔ)⁴. So hΔ may grow with the fourth root of Δ, while it stays well under a turn.
 RINGSWEEP_PORTABLE bool follows(const NetworkCell& cell, double step, double detuning) {
-  constexpr double kAtThePull = 0.45;
+  constexpr double kAtThePull = 0.3;
   constexpr double kLargest = 2;
   const double angle = step * cell.sharpness * std::fabs(detuning);
   const double ratio = angle / kAtThePull;
